@@ -1,0 +1,1 @@
+"""A streaming duplicate detector for job postings."""

@@ -1,0 +1,3 @@
+from samejob.cli.main import main
+
+main(prog_name="samejob")

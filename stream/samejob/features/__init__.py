@@ -1,0 +1,1 @@
+"""What a posting says, in the form that matching compares."""
