@@ -1,0 +1,1 @@
+"""Making vocabularies: mining, importing, counting and embedding terms."""
