@@ -1,0 +1,109 @@
+"""HTML, escaped HTML and Markdown become plain text, a paragraph or list item a line."""
+
+import html
+import re
+import unicodedata
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from samejob.features.markup import strip_html
+from samejob.features.tokens import decode
+
+_ESCAPINGS = 3
+_ENTITY = re.compile(r"&#?\w{1,32};")
+_MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\((?:https?:|mailto:|/|#)[^()\n]{0,2000}\)")
+# Decomposed accents, ligatures, full-width and "bold" letters. Not all of NFKC: ™ is no "TM".
+_UNCOMPOSED = re.compile(
+    ".?[\u0300-\u036f\u1100-\u11ff\u3099\u309a\ufb00-\ufb06\uff01-\uff9f\U0001d400-\U0001d7ff]+"
+)
+_NEWLINE, _SPACE, _BACKSLASH, _STAR, _HASH, _DASH = b"\n \\*#-"
+_ESCAPABLE = tuple(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
+_BULLETS = tuple(map(ord, "*+-•·●▪◦"))
+_RULES = tuple(b"-=_")
+_INVISIBLE = (0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0F, 0xFEFF)
+
+
+def clean_text(text: str) -> str:
+    """Remove markup and keep what only resembles it: C#, `List<String>`, salary > 100k."""
+    for _ in range(_ESCAPINGS):
+        before = text
+        if "<" in text:
+            text = strip_html(text)
+        if "&" in text:
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        if text == before:
+            break
+    if "]" in text:
+        text = _MARKDOWN_LINK.sub(r"\1", text)
+    tidy, uncomposed = _tidy(f"{text}\n\n".encode(errors="replace"))
+    text = str(tidy, "utf-8")
+    if uncomposed:
+        text = _UNCOMPOSED.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    return text
+
+
+def clean_line(text: str) -> str:
+    """`clean_text` for a title, a company or a place."""
+    return clean_text(text).replace("\n", " ") if text else ""
+
+
+@njit(cache=True)
+def _tidy(utf8: bytes) -> tuple[NDArray[np.uint8], bool]:
+    """Drop Markdown's marks and invisible characters, and collapse white space.
+
+    `utf8` ends in two newlines, so looking one character ahead is always safe.
+    Also tells whether the text may match `_UNCOMPOSED`.
+    """
+    out = np.empty(len(utf8), np.uint8)
+    size = at = 0
+    gap = _NEWLINE  # The white space that is owed before the next character, or 0.
+    uncomposed = False
+    while at < len(utf8) - 2:
+        code, after = decode(utf8, at)
+        start, at = at, after
+        if code == _NEWLINE or code == 0x0D or code == 0x2028 or code == 0x2029:
+            gap = _NEWLINE
+            continue
+        if code <= _SPACE or code in (0xA0, 0x202F, 0x3000) or 0x2000 <= code <= 0x200A:
+            gap = gap or _SPACE
+            continue
+        if code in _INVISIBLE:
+            continue
+        if gap == _NEWLINE or code == _STAR:
+            while utf8[after] == code:
+                after += 1
+            run = after - start
+            if (
+                (code == _STAR and run > 1)
+                or (code == _HASH and utf8[after] == _SPACE)
+                or (code in _RULES and run > 2)
+            ):
+                at = after
+                continue
+        if code == _BACKSLASH and utf8[at] in _ESCAPABLE:
+            start, at = at, at + 1
+        uncomposed |= 0x300 <= code < 0x370 or 0x1100 <= code < 0x1200 or code >= 0x3099
+
+        if gap and size:
+            out[size] = gap
+            size += 1
+        if gap == _NEWLINE and code in _BULLETS and utf8[at] == _SPACE:
+            out[size] = _DASH
+            size += 1
+        else:
+            for byte in range(start, at):
+                out[size] = utf8[byte]
+                size += 1
+            # Most of a text is plain words with one space between them.
+            while _is_letter(utf8[at]) or (utf8[at] == _SPACE and _is_letter(utf8[at + 1])):
+                out[size] = utf8[at]
+                size, at = size + 1, at + 1
+        gap = 0
+    return out[:size], uncomposed
+
+
+@njit(cache=True, inline="always")
+def _is_letter(byte: int) -> bool:
+    return 0x61 <= byte | 0x20 <= 0x7A
