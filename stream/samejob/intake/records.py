@@ -1,16 +1,24 @@
-"""Dicts, postings and data frames become rows."""
+"""Dicts, postings and data frames become rows. Files and messages end up here too."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC
+from contextlib import suppress
+from datetime import datetime
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
 
 from samejob.errors import BadPosting
+from samejob.intake import limits
+from samejob.intake.building import NOTES, build_posting
+from samejob.intake.dates import DateOrder, OrderNeeded, order_shown_by
+from samejob.intake.layouts import layout_for, parse_map, unmatched
 from samejob.intake.posting import Posting
+from samejob.intake.values import OddValue, shown
 from samejob.settings import Settings
 
-_JOBSPY = {"site": "source", "job_url": "url", "job_url_direct": "direct_url"}
+# Where a record stood, and the record, or why there is none.
+Located = tuple[str, Any]
 
 
 class Row(msgspec.Struct):
@@ -19,36 +27,83 @@ class Row(msgspec.Struct):
     posting: Posting | BadPosting
     where: str
     record: Mapping[str, Any]
+    notes: tuple[str, ...] = ()  # what the user should hear of a row that was not rejected
 
 
 def read_record(record: Mapping[str, Any] | Posting, settings: Settings) -> Posting:
     """Raises BadPosting."""
-    if isinstance(record, Posting):
-        record = msgspec.structs.asdict(record)
-    if not isinstance(record, Mapping):
-        raise BadPosting("not an object")
-    values = {_JOBSPY.get(key, key): value for key, value in record.items() if value}
-    if "date_posted" in values:
-        values["posted_at"] = values["date_posted"] + "T00:00:00Z"
-    try:
-        posting = msgspec.convert(values, Posting, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadPosting(str(error)) from error
-    for name in ("posted_at", "seen_at"):
-        if time := getattr(posting, name):
-            setattr(posting, name, time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC))
-    if not (posting.title or posting.description or posting.closed):
-        raise BadPosting("needs a title or a description")
+    posting = next(make_rows([("", record)], settings)).posting
+    if isinstance(posting, BadPosting):
+        raise posting
     return posting
 
 
-def read_row(record: Any, where: str, settings: Settings) -> Row:
+def read_records(things: Any, settings: Settings) -> Iterator[Row]:
+    """The rows of an iterable of dicts or postings, or of a pandas or Polars frame."""
+    if hasattr(things, "collect_schema") and hasattr(type(things), "collect"):  # a lazy frame
+        things = things.collect()
+    if hasattr(things, "iter_rows"):
+        things = things.iter_rows(named=True)
+    elif hasattr(things, "itertuples"):
+        things = _pandas_records(things)
+    elif isinstance(things, Mapping | Posting):
+        things = [things]
+    return make_rows(((f"row {n}", record) for n, record in enumerate(things, 1)), settings)
+
+
+def make_rows(
+    records: Iterable[Located], settings: Settings, now: datetime | None = None
+) -> Iterator[Row]:
+    parse_map(settings.map)  # a faulty --map is the user's to fix, and no fault of any row
+    order: DateOrder = getattr(settings, "date_order", None)
+    check_map = bool(settings.map)
+    records = iter(records)
+    while located := next(records, None):
+        try:
+            row = _row(*located, settings.map, order, now)
+        except OrderNeeded:
+            ahead = [located, *islice(records, limits.DATE_ORDER_ROWS)]
+            order = order_shown_by(_dates(ahead, settings.map))
+            records = chain(ahead, records)
+            continue
+        if check_map and row.record and not isinstance(located[1], Posting):
+            row.notes += tuple(unmatched(tuple(row.record), settings.map))
+            check_map = False
+        yield row
+
+
+def _row(
+    where: str, record: Any, mapped: tuple[str, ...], order: DateOrder, now: datetime | None
+) -> Row:
+    if type(record) is not dict:
+        if isinstance(record, BadPosting):
+            return Row(record, where, {})
+        if isinstance(record, Posting):
+            record, mapped = msgspec.structs.asdict(record), ()
+        elif not isinstance(record, Mapping):
+            return Row(BadPosting(f"expected an object, got {shown(record)}"), where, {})
     try:
-        return Row(read_record(record, settings), where, record)
+        posting = build_posting(record, layout_for(tuple(record), mapped), order, now)
     except BadPosting as error:
-        return Row(error, where, record)
+        # A fresh one, so that a kept row does not keep the frames of a traceback.
+        return Row(BadPosting(error.cause, error.field), where, record)
+    if posting.meta and isinstance(notes := posting.meta.get(NOTES), list):
+        return Row(posting, where, record, tuple(map(str, notes)))
+    return Row(posting, where, record)
 
 
-def read_records(things: Iterable[Any], settings: Settings) -> Iterator[Row]:
-    for number, record in enumerate(things, 1):
-        yield read_row(record, f"row {number}", settings)
+def _dates(records: list[Located], mapped: tuple[str, ...]) -> Iterator[Any]:
+    for _, record in records:
+        if isinstance(record, Mapping):
+            fields = layout_for(tuple(record), mapped).fields
+            for name in ("posted_at", "seen_at"):
+                with suppress(OddValue):
+                    if name in fields:
+                        yield fields[name].get(record)
+
+
+def _pandas_records(frame: Any) -> Iterator[dict[Any, Any]]:
+    if frame.index.name is not None and frame.index.name not in frame.columns:
+        frame = frame.reset_index()
+    for values in frame.itertuples(index=False, name=None):
+        yield dict(zip(frame.columns, values, strict=True))
