@@ -64,6 +64,8 @@ class Verdict(Envelope, kw_only=True, tag="verdict"):
     needs_review: bool
     related: list[Match]
     scorer: str
+    # A later version of this posting is already known; keep that one's text.
+    stale: bool = False
     posting: Posting
 
 

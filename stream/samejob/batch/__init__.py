@@ -1,0 +1,1 @@
+"""Scoring whole files, in bounded memory and on two cores."""

@@ -1,0 +1,127 @@
+"""The fixed-size digest of a posting's text that the window keeps in place of the text."""
+
+from pathlib import Path
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from samejob.features.tokens import STEMS, Tokens
+
+MAX_WORDS = 192
+MAX_PASSAGES = 160
+MAX_SKILLS = 64
+MAX_ROLE_WORDS = 12
+ONE_PASSAGE_IN = 6
+
+SKETCH = np.dtype(
+    [
+        ("area", np.uint32),
+        # Stems, without repeats: the rarest ones of the title and the description.
+        ("words", np.uint16, MAX_WORDS),
+        # Runs of three words, sampled by hash so that every text samples the same ones.
+        ("passages", np.uint16, MAX_PASSAGES),
+        # Vocabulary terms in the order of first mention, the title's first.
+        ("skills", np.uint16, MAX_SKILLS),
+        ("role", np.uint16, MAX_ROLE_WORDS),
+        ("employer_word", np.uint16),
+        ("word_count", np.uint8),
+        ("passage_count", np.uint8),
+        ("skill_count", np.uint8),
+        ("title_skill_count", np.uint8),
+        ("role_count", np.uint8),
+        # Words that are no rarer than this may have been left out.
+        ("floor", np.uint8),
+    ]
+)
+Sketches = NDArray[np.void]
+
+WORD_RARITY_FILE = Path(__file__).parent / "data" / "word_rarity.npy"
+RARITY_STEPS = 16  # A stem's prior rarity is -ln(share of postings that have it), in 16ths.
+_STOP_WORD = 14  # Stems in more than two of five postings.
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+@njit(cache=True)
+def make_sketch(
+    tokens: Tokens,
+    title_terms: NDArray[np.uint16],
+    terms: NDArray[np.uint16],
+    role: Tokens,
+    employer: Tokens,
+    area: int,
+    rarity: NDArray[np.uint8],
+) -> Sketches:
+    """One sketch, in an array. `tokens` and `terms` are the description's."""
+    sketches = np.zeros(1, SKETCH)
+    sketch = sketches[0]
+    sketch["area"] = area
+    _keep_rarest_words(sketch, role, tokens, rarity)
+    _sample_passages(sketch, tokens)
+    sketch["title_skill_count"] = in_title = _append_new(sketch["skills"], 0, title_terms)
+    sketch["skill_count"] = _append_new(sketch["skills"], in_title, terms)
+    sketch["role_count"] = _append_new(sketch["role"], 0, role["stem"])
+    for token in employer:
+        if not sketch["employer_word"] or rarity[token["stem"]] > rarity[sketch["employer_word"]]:
+            sketch["employer_word"] = token["stem"]
+    return sketches
+
+
+@njit(cache=True)
+def _keep_rarest_words(
+    sketch: np.void, role: Tokens, tokens: Tokens, rarity: NDArray[np.uint8]
+) -> None:
+    seen = np.zeros(STEMS // 8, np.uint8)
+    stems = np.empty(len(role) + len(tokens) + 1, np.uint16)
+    count = 0
+    for text in (role, tokens):
+        for token in text:
+            stem = token["stem"]
+            stems[count] = stem
+            count += ~seen[stem >> 3] >> (stem & 7) & 1
+            seen[stem >> 3] |= 1 << (stem & 7)
+
+    with_rarity = np.zeros(256, np.int32)
+    for stem in stems[:count]:
+        with_rarity[rarity[stem]] += 1
+    floor, room = 255, MAX_WORDS
+    while floor > _STOP_WORD and with_rarity[floor] <= room:
+        room -= with_rarity[floor]
+        floor -= 1
+
+    kept = 0
+    for stem in stems[:count]:
+        fills_up = rarity[stem] == floor > _STOP_WORD and room > 0
+        room -= fills_up
+        stems[kept] = stem
+        kept += (rarity[stem] > floor) | fills_up
+    for at in range(kept):
+        sketch["words"][at] = stems[at]
+    sketch["word_count"], sketch["floor"] = kept, floor
+
+
+@njit(cache=True)
+def _sample_passages(sketch: np.void, tokens: Tokens) -> None:
+    count = 0
+    for end in range(2, len(tokens)):
+        passage = np.uint64(0)
+        for at in range(end - 2, end + 1):
+            passage = (passage + np.uint64(tokens[at]["word"])) * _MIX
+        sketch["passages"][count] = passage >> np.uint64(24) & np.uint64(0xFFFF)
+        count += passage >> np.uint64(48) < 0x10000 // ONE_PASSAGE_IN
+        if count == MAX_PASSAGES:
+            break
+    sketch["passage_count"] = count
+
+
+@njit(cache=True)
+def _append_new(kept: NDArray[np.uint16], count: int, values: NDArray[np.uint16]) -> int:
+    for value in values:
+        if count == len(kept):
+            break
+        repeats = 0
+        for at in range(count):
+            repeats += kept[at] == value
+        kept[count] = 0 if repeats else value
+        count += not repeats
+    return count

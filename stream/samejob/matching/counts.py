@@ -1,0 +1,48 @@
+"""How many postings in the window mention each word and each skill."""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from samejob.features.extractor import Extractor
+from samejob.features.sketch import RARITY_STEPS, Sketches
+from samejob.features.tokens import STEMS
+
+# A row for each word stem, then one for each skill, then one that counts the postings.
+_COUNT = np.dtype([("postings", np.int32), ("prior", np.float32)])
+Counts = NDArray[np.void]
+FIRST_SKILL = STEMS
+
+# Keeps a nearly empty window from making every word that it holds look common.
+_UNSEEN_POSTINGS = 2000
+
+
+def no_counts(extractor: Extractor) -> Counts:
+    counts = np.zeros(STEMS + len(extractor.vocabulary) + 1, _COUNT)
+    rarity = np.concatenate([extractor.word_rarity, extractor.skill_rarity])
+    counts["prior"][:-1] = rarity / RARITY_STEPS
+    return counts
+
+
+def skill_counts(counts: Counts) -> NDArray[np.int32]:
+    """By the term's number. A view, so it follows the window."""
+    return counts["postings"][FIRST_SKILL:-1]
+
+
+@njit(cache=True)
+def count(counts: Counts, sketches: Sketches, slot: int, change: int) -> None:
+    sketch = sketches[slot]
+    for word in sketch["words"][: sketch["word_count"]]:
+        counts[word]["postings"] += change
+    for skill in sketch["skills"][: sketch["skill_count"]]:
+        counts[FIRST_SKILL + skill]["postings"] += change
+    counts[-1]["postings"] += change
+
+
+@njit(cache=True, inline="always")
+def rarity(counts: Counts, row: int) -> float:
+    """-ln(share of postings), by the prior or by the window, whichever finds it commoner."""
+    in_window = (counts[-1]["postings"] + _UNSEEN_POSTINGS) / (counts[row]["postings"] + 1)
+    return float(min(counts[row]["prior"], math.log(np.float32(in_window))))

@@ -1,0 +1,52 @@
+"""Everything that the model knows about a pair of postings."""
+
+from math import nan
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from samejob.features.employers import employer_likeness
+from samejob.features.lookups import text_key
+from samejob.features.places import Nearness
+from samejob.features.titles import levels_conflict, shifts_conflict
+from samejob.matching.candidates import Candidate
+from samejob.matching.conflicts import nearness
+from samejob.matching.overlap import OVERLAPS, Values, measure
+from samejob.matching.window import Entry, Window
+
+SCORES = (
+    *OVERLAPS,
+    *("title_spelling", "level", "shift", "employer", "agency", "place"),
+    *("same_source", "days_apart", "lead", "lead_over_crowd"),
+)
+_SIBLINGS = 8
+_DAY = 86_400
+
+
+def gather(window: Window, slot: int, a: Entry, candidate: Candidate, b: Entry) -> Values:
+    """The values of `SCORES` for the posting `a` in `slot` and the candidate `b`."""
+    ours, theirs = a.offer, b.offer
+    values = np.empty(len(SCORES))
+    employers = np.array([*map(text_key, {ours.employer, theirs.employer})], np.uint64)
+    siblings = window.index.newest(employers, _SIBLINGS).ravel()
+    vectors = window.vocabulary.vectors
+    measure(window.sketches, slot, candidate.slot, siblings, window.counts, vectors, values)
+    named = ours.employer and theirs.employer
+    values[len(OVERLAPS) :] = (
+        fuzz.token_sort_ratio(a.role, b.role) / 100 if a.role and b.role else nan,
+        _agreement(ours.level, theirs.level, levels_conflict(ours.level, theirs.level)),
+        _agreement(ours.shift, theirs.shift, shifts_conflict(ours.shift, theirs.shift)),
+        employer_likeness(ours.employer, theirs.employer) if named else 0.5,
+        a.agency or b.agency,
+        # Conflicts are ruled on apart, so that the same ad in another city still scores high.
+        nearness(ours, theirs) or Nearness.UNKNOWN,
+        a.source == b.source,
+        0 if a.time is None or b.time is None else abs(a.time - b.time) / _DAY,
+        candidate.lead,
+        candidate.lead_over_crowd,
+    )
+    return values
+
+
+def _agreement(a: int, b: int, conflict: bool) -> float:
+    return 1 if a == b else 0 if conflict else 0.5

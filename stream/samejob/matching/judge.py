@@ -1,0 +1,115 @@
+"""Which job an arrival belongs to. Reads the window and changes nothing.
+
+The order is the precedence: a reviewer, expiry, identity, link or content, conflict, score.
+"""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+import numpy as np
+
+from samejob.features.lookups import CONTENT, IDENTITY
+from samejob.features.sighting import Sighting
+from samejob.matching.candidates import find_candidates
+from samejob.matching.jobs import conflict_with_job
+from samejob.matching.messages import Reason
+from samejob.matching.rulings import Rulings
+from samejob.matching.scorer import Score, Scorer
+from samejob.matching.window import ARRIVAL, Entry, Window
+
+# How often a rule is wrong, where no score says so.
+_RULE_DOUBT = 0.01
+_CONFLICT_DOUBT = 0.03
+_EXACT = (Reason.SAME_LINK, Reason.SAME_LINK, Reason.SAME_CONTENT)
+_RELATED = ("place", "work mode")
+
+
+class Comparison(NamedTuple):
+    slot: int
+    entry: Entry
+    score: Score
+    conflict: str | None
+
+    @property
+    def chance(self) -> float:
+        return self.score.chance * (_CONFLICT_DOUBT if self.conflict else 1)
+
+
+class Finding(NamedTuple):
+    reason: Reason
+    confidence: float
+    # A posting of the job that the arrival joins, if it joins one.
+    match: Entry | None
+    closest: Comparison | None = None
+    related: tuple[Entry, ...] = ()
+
+
+def judge(
+    window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting
+) -> Finding:
+    """`arrival` is the staged `sighting`."""
+    keys = np.frombuffer(sighting.features.keys, np.uint64, CONTENT + 1)
+    filed = window.index.newest(keys, 3).tolist()
+
+    known = window[filed[IDENTITY][0]] if filed[IDENTITY][0] else None
+    expired = False
+    if known and known.job_id:
+        expired = window.outlived(known, arrival)
+        if not expired:
+            unchanged = window.index.keys_of(filed[IDENTITY][0])[CONTENT] == keys[CONTENT]
+            return Finding(Reason.SEEN_AGAIN if unchanged else Reason.EDITED, 1.0, known)
+
+    barred: set[str] = set()
+    if rulings:
+        partner, barred = _ruled(window, rulings, arrival)
+        if partner:
+            return Finding(Reason.REVIEWER, 1.0, partner)
+
+    for reason, slots in zip(_EXACT, filed[IDENTITY + 1 :], strict=True):
+        for slot in filter(None, slots):
+            entry = window[slot]
+            if not window.reaches(arrival.time, entry.time):
+                expired = True
+            elif entry.job_id not in barred:
+                return Finding(reason, 1 - _RULE_DOUBT, entry)
+
+    finding = _by_score(window, scorer, arrival, sighting, barred)
+    return finding._replace(reason=Reason.EXPIRED) if expired and not finding.match else finding
+
+
+def _ruled(window: Window, rulings: Rulings, arrival: Entry) -> tuple[Entry | None, set[str]]:
+    """A posting that a reviewer called the same job, and the jobs that one called different."""
+    partner, barred = None, set()
+    for other, ruling in sorted(rulings.on(arrival.ref).items(), key=lambda item: item[1].number):
+        slot = window.slot_of(other.source, other.id)
+        if not slot or not (entry := window[slot]).job_id:
+            continue
+        if ruling.decision.same:
+            partner = entry
+        else:
+            barred.add(entry.job_id)
+            partner = None if partner and partner.job_id == entry.job_id else partner
+    return partner, barred
+
+
+def _by_score(
+    window: Window, scorer: Scorer, arrival: Entry, sighting: Sighting, barred: Set[str]
+) -> Finding:
+    comparisons = []
+    for candidate in find_candidates(window, sighting.features):
+        entry = window[candidate.slot]
+        if entry.job_id not in barred:
+            score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
+            matters = score.same or score.chance > _RULE_DOUBT
+            conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
+            comparisons.append(Comparison(candidate.slot, entry, score, conflict))
+    if not comparisons:
+        return Finding(Reason.NO_MATCH, 1 - _RULE_DOUBT, None)
+
+    alike = [comparison for comparison in comparisons if comparison.score.same]
+    related = tuple(comparison.entry for comparison in alike if comparison.conflict in _RELATED)
+    best = max(comparisons, key=lambda c: (c.score.same and not c.conflict, c.chance))
+    if best.score.same and not best.conflict:
+        return Finding(Reason.SIMILAR, best.chance, best.entry, best, related)
+    reason = Reason.CONFLICT if best.score.same else Reason.NO_MATCH
+    return Finding(reason, 1 - max(best.chance, _RULE_DOUBT), None, best, related)

@@ -1,0 +1,140 @@
+"""An index from 64-bit keys to the window's slots, the newest first.
+
+It is a hash table of doubly linked lists in two arrays. A dict of lists would take several times
+the memory, and this adds or removes a posting in constant time however many share its keys.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from samejob.features.lookups import FILED_KEYS, Keys
+
+# Node `slot * FILED_KEYS + column` files one key of one slot. Slot 0 is never filed, so 0 is null.
+_NODE = np.dtype([("key", np.uint64), ("older", np.int32), ("newer", np.int32)])
+Nodes = NDArray[np.void]
+Slots = NDArray[np.int32]
+_Table = NDArray[np.int32]
+
+
+class KeyIndex:
+    def __init__(self) -> None:
+        self.nodes = np.zeros(0, _NODE)
+        self._heads = np.zeros(1024, np.int32)
+        self._distinct = 0
+
+    def grow(self, slots: int) -> None:
+        self.nodes.resize(slots * FILED_KEYS, refcheck=False)
+
+    def add(self, slot: int, keys: Keys) -> None:
+        self._distinct += _link(self._heads, self.nodes, slot, keys)
+        if self._distinct * 2 > len(self._heads):
+            self._heads = _doubled(self._heads, self.nodes)
+
+    def remove(self, slot: int) -> None:
+        self._distinct -= _unlink(self._heads, self.nodes, slot)
+
+    def keys_of(self, slot: int) -> Keys:
+        return self.nodes["key"][slot * FILED_KEYS : (slot + 1) * FILED_KEYS].copy()
+
+    def newest(self, keys: Keys, each: int) -> Slots:
+        """A row for each key, with its newest slots and then zeros."""
+        return _newest(self._heads, self.nodes, keys, each)
+
+    def under(self, key: int, most: int = 1 << 31) -> list[int]:
+        slots: list[int] = _under(self._heads, self.nodes, np.uint64(key), most).tolist()
+        return slots
+
+
+@njit(cache=True, inline="always")
+def _home(heads: _Table, key: np.uint64) -> int:
+    return int(np.int64(key >> np.uint64(24)) & len(heads) - 1)
+
+
+@njit(cache=True, inline="always")
+def _cell(heads: _Table, nodes: Nodes, key: np.uint64) -> int:
+    at = _home(heads, key)
+    while heads[at] and nodes[heads[at]]["key"] != key:
+        at = at + 1 & len(heads) - 1
+    return at
+
+
+@njit(cache=True)
+def _link(heads: _Table, nodes: Nodes, slot: int, keys: Keys) -> int:
+    """Returns how many of the keys are new."""
+    new = 0
+    for column in range(FILED_KEYS):
+        node = slot * FILED_KEYS + column
+        nodes[node]["key"] = keys[column]
+        if keys[column]:
+            cell = _cell(heads, nodes, keys[column])
+            nodes[node]["older"], nodes[node]["newer"] = heads[cell], 0
+            nodes[heads[cell]]["newer"] = node
+            new += not heads[cell]
+            heads[cell] = node
+    return new
+
+
+@njit(cache=True)
+def _unlink(heads: _Table, nodes: Nodes, slot: int) -> int:
+    """Returns how many keys are gone altogether."""
+    gone = 0
+    for node in nodes[slot * FILED_KEYS : (slot + 1) * FILED_KEYS]:
+        if not node["key"]:
+            continue
+        nodes[node["older"]]["newer"] = node["newer"]
+        if node["newer"]:
+            nodes[node["newer"]]["older"] = node["older"]
+            continue
+        cell = _cell(heads, nodes, node["key"])
+        heads[cell] = node["older"]
+        if not node["older"]:
+            _close_gap(heads, nodes, cell)
+            gone += 1
+    return gone
+
+
+@njit(cache=True)
+def _close_gap(heads: _Table, nodes: Nodes, gap: int) -> None:
+    """Move back the keys that probing would no longer reach past an emptied cell."""
+    mask = len(heads) - 1
+    at = gap + 1 & mask
+    while heads[at]:
+        if at - _home(heads, nodes[heads[at]]["key"]) & mask >= at - gap & mask:
+            heads[gap], heads[at] = heads[at], 0
+            gap = at
+        at = at + 1 & mask
+
+
+@njit(cache=True)
+def _doubled(heads: _Table, nodes: Nodes) -> _Table:
+    larger = np.zeros(2 * len(heads), np.int32)
+    for head in heads:
+        if head:
+            larger[_cell(larger, nodes, nodes[head]["key"])] = head
+    return larger
+
+
+@njit(cache=True)
+def _newest(heads: _Table, nodes: Nodes, keys: Keys, each: int) -> Slots:
+    slots = np.zeros((len(keys), each), np.int32)
+    for row, key in enumerate(keys):
+        node = heads[_cell(heads, nodes, key)] if key else 0
+        for column in range(each):
+            if not node:
+                break
+            slots[row, column] = node // FILED_KEYS
+            node = nodes[node]["older"]
+    return slots
+
+
+@njit(cache=True)
+def _under(heads: _Table, nodes: Nodes, key: np.uint64, most: int) -> Slots:
+    head = node = heads[_cell(heads, nodes, key)]
+    count = 0
+    while node and count < most:
+        count, node = count + 1, nodes[node]["older"]
+    slots, node = np.empty(count, np.int32), head
+    for at in range(count):
+        slots[at], node = node // FILED_KEYS, nodes[node]["older"]
+    return slots
