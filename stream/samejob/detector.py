@@ -122,7 +122,8 @@ class Detector:
             return ModelScorer(Weights.read(settings.model), settings.threshold)
         from samejob.matching.paper import PaperScorer
 
-        return PaperScorer(self.extractor.vocabulary, settings)
+        production = settings.scorer == "paper-production"
+        return PaperScorer(self.extractor.vocabulary, production, settings.threshold)
 
 
 @cache

@@ -26,11 +26,27 @@ class Candidate(NamedTuple):
     lead_over_crowd: float
 
 
-def find_candidates(window: Window, features: Features, most: int = SHORTLIST) -> list[Candidate]:
+def find_candidates(window: Window, features: Features) -> list[Candidate]:
     """The closest posting of each of the closest jobs, for the staged arrival."""
+    return _ranked(window, _look_up(window, features), SHORTLIST, _LEAST_CLOSENESS)
+
+
+def candidate_for(window: Window, features: Features, slot: int) -> Candidate:
+    """How a chosen posting's job would have ranked."""
+    found = np.append(_look_up(window, features), np.int32(slot))[None]
+    for candidate in _ranked(window, found, found.size, 0.0):
+        if window[candidate.slot].job_id == window[slot].job_id:
+            return candidate._replace(slot=slot)
+    return Candidate(slot, 0.0, 0.0)
+
+
+def _look_up(window: Window, features: Features) -> Slots:
     keys = np.frombuffer(features.keys, np.uint64)
     neighbours = window.neighbours.nearest(features.vector) if keys[VECTOR] else []
-    found = window.index.newest(np.concatenate([keys[EMPLOYER:], *neighbours]), _PER_KEY)
+    return window.index.newest(np.concatenate([keys[EMPLOYER:], *neighbours]), _PER_KEY)
+
+
+def _ranked(window: Window, found: Slots, most: int, least_closeness: float) -> list[Candidate]:
     ranked = _rank(
         found,
         window.sketches,
@@ -40,6 +56,7 @@ def find_candidates(window: Window, features: Features, most: int = SHORTLIST) -
         window.skill_rarity,
         window.seconds,
         most,
+        least_closeness,
     )
     return [Candidate(int(slot), lead, crowd) for slot, lead, crowd in ranked.tolist()]
 
@@ -54,6 +71,7 @@ def _rank(
     skill_rarity: NDArray[np.uint8],
     seconds: int,
     most: int,
+    least_closeness: float,
 ) -> NDArray[np.float64]:
     arrival, time = sketches[ARRIVAL], times[ARRIVAL]
     words = arrival["words"][: arrival["word_count"]]
@@ -95,7 +113,7 @@ def _rank(
             slots[at], jobs[at], scores[at] = slot, job, closeness
 
     count = 0
-    while count < most and scores[count] >= _LEAST_CLOSENESS:
+    while count < most and scores[count] > least_closeness:
         count += 1
     ranked = np.empty((count, 3))
     for at in range(count):

@@ -10,7 +10,7 @@ import numpy as np
 
 from samejob.features.lookups import CONTENT, IDENTITY
 from samejob.features.sighting import Sighting
-from samejob.matching.candidates import find_candidates
+from samejob.matching.candidates import Candidate, find_candidates
 from samejob.matching.jobs import conflict_with_job
 from samejob.matching.messages import Reason
 from samejob.matching.rulings import Rulings
@@ -77,6 +77,15 @@ def judge(
     return finding._replace(reason=Reason.EXPIRED) if expired and not finding.match else finding
 
 
+def weigh(
+    window: Window, scorer: Scorer, arrival: Entry, candidate: Candidate, entry: Entry
+) -> Comparison:
+    score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
+    matters = score.same or score.chance > _RULE_DOUBT
+    conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
+    return Comparison(candidate.slot, entry, score, conflict)
+
+
 def _ruled(window: Window, rulings: Rulings, arrival: Entry) -> tuple[Entry | None, set[str]]:
     """A posting that a reviewer called the same job, and the jobs that one called different."""
     partner, barred = None, set()
@@ -99,10 +108,7 @@ def _by_score(
     for candidate in find_candidates(window, sighting.features):
         entry = window[candidate.slot]
         if entry.job_id not in barred:
-            score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
-            matters = score.same or score.chance > _RULE_DOUBT
-            conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
-            comparisons.append(Comparison(candidate.slot, entry, score, conflict))
+            comparisons.append(weigh(window, scorer, arrival, candidate, entry))
     if not comparisons:
         return Finding(Reason.NO_MATCH, 1 - _RULE_DOUBT, None)
 

@@ -27,7 +27,7 @@ class _Link(NamedTuple):
 
 
 def regroup(window: Window, rulings: Rulings, decision: Decision) -> list[list[Entry]]:
-    """Record a decision. Returns the postings of the two jobs concerned, grouped as they now are."""
+    """Record a decision. Returns the postings of both jobs, regrouped, or nothing if they stay."""
     a, b = decision.a, decision.b
     job_a, job_b = _job_of(window, a), _job_of(window, b)
     present = bool(job_a and job_b)
