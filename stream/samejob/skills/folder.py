@@ -15,11 +15,6 @@ from samejob.skills.terms import Term, as_tsv
 FORMAT = 1
 
 
-def check_destination(folder: Path) -> None:
-    if folder.is_dir() and any(folder.iterdir()) and not (folder / "vectors.npy").exists():
-        raise SamejobError(f"{folder} holds other files: name a new folder or a vocabulary")
-
-
 def write_vocabulary(
     folder: Path,
     terms: Sequence[Term],

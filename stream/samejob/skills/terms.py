@@ -21,6 +21,10 @@ class Term(msgspec.Struct, frozen=True):
     per_million: Annotated[int, msgspec.Meta(ge=1, le=1_000_000)] = UNCOUNTED
     aliases: tuple[str, ...] = ()
 
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
 
 def words_of(spelling: str) -> tuple[int, ...]:
     """Equal for spellings that the search cannot tell apart."""
@@ -39,7 +43,7 @@ def merge(terms: Iterable[Term]) -> list[Term]:
     merged: list[Term] = []
     owners: dict[tuple[int, ...], int] = {}
     for term in terms:
-        spellings = [*filter(is_searchable, (term.name, *term.aliases))]
+        spellings = [*filter(is_searchable, term.spellings)]
         if not spellings:
             continue
         row = owners.setdefault(words_of(spellings[0]), len(merged))

@@ -1,0 +1,1 @@
+"""Measuring scorers against labelled pairs of postings."""

@@ -1,0 +1,26 @@
+"""The skill counts that the workers keep in Redis."""
+
+import numpy as np
+
+from samejob.errors import SamejobError
+from samejob.features.vocabulary import Vocabulary
+from samejob.service.store import Store, connect
+from samejob.settings import Settings
+from samejob.skills.counting import Mentions
+
+
+def mentions_in_windows(vocabulary: Vocabulary, settings: Settings) -> Mentions:
+    """Summed over the configured markets."""
+    numbers = {name.encode(): number for number, name in enumerate(vocabulary.names)}
+    by_term, postings = np.zeros(len(vocabulary), np.int64), 0
+    with connect(settings) as client:
+        snapshots = [Store(client, settings, market).snapshot() for market in settings.markets]
+    if not any(snapshots):
+        raise SamejobError(f"Redis has no window for {', '.join(settings.markets)} yet")
+    for head, tables in filter(None, snapshots):
+        if not tables["skills"].keys() <= numbers.keys():
+            raise SamejobError("the workers use another vocabulary: name it with --vocabulary")
+        for name, count in tables["skills"].items():
+            by_term[numbers[name]] += int(count)
+        postings += head.size
+    return Mentions(by_term, postings)

@@ -1,0 +1,95 @@
+"""Small tables that users bring: lists of terms, labelled pairs."""
+
+import csv
+import io
+from collections.abc import Iterator, Set
+from pathlib import Path
+
+from samejob.errors import SamejobError
+from samejob.intake.formats.text import encoding_of
+from samejob.intake.limits import HEADER_ROWS, MIB
+
+MAX_BYTES = 128 * MIB
+SEPARATORS = "\t,;|"
+
+Cells = list[str]
+Record = dict[str, str]
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+class Sheet:
+    """A text file, or each sheet of a workbook."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise SamejobError(f"{path} is over {MAX_BYTES // MIB} MiB")
+        try:
+            self._grids = _read_workbook(content) if content.startswith(_WORKBOOKS) else []
+            self._text = "" if self._grids else content.decode(encoding_of(content[:MIB]))
+        except (ValueError, SamejobError) as error:
+            raise SamejobError(f"{path} is neither text nor a workbook: {error}") from error
+
+    def lines(self) -> list[str]:
+        """Those that are not blank. Tabs stand between a workbook's cells."""
+        rows = ("\t".join(cells) for grid in self._grids for cells in grid)
+        return [line for raw in (*rows, *self._text.splitlines()) if (line := raw.strip())]
+
+    def records(self, columns: Set[str]) -> list[tuple[str, Record]] | None:
+        """Each row with its place, by column name in lower case. None without such a header."""
+        for rows in (*(enumerate(grid, 1) for grid in self._grids), *map(self._csv, SEPARATORS)):
+            for number, cells in rows:
+                header = [cell.strip().lower() for cell in cells]
+                if columns <= set(header):
+                    return [
+                        (f"{self.path}:{line}", self._record(line, header, cells))
+                        for line, cells in rows
+                        if any(map(str.strip, cells))
+                        and [cell.strip().lower() for cell in cells] != header
+                    ]
+                if number >= HEADER_ROWS:
+                    break
+        return None
+
+    def _record(self, line: int, header: Cells, cells: Cells) -> Record:
+        if any(map(str.strip, cells[len(header) :])):
+            raise SamejobError(f"{self.path}:{line}: more cells than the header has names")
+        return dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
+
+    def _csv(self, separator: str) -> Iterator[tuple[int, Cells]]:
+        text = io.StringIO(self._text, newline=None)
+        reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield reader.line_num, cells
+        except csv.Error as error:
+            raise SamejobError(f"{self.path}:{reader.line_num}: {error}") from error
+
+
+def _read_workbook(content: bytes) -> list[list[Cells]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        grids = [
+            workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        ]
+    except CalamineError as error:
+        raise ValueError(error) from error
+    return [[[_text(cell) for cell in row] for row in grid] for grid in grids]
+
+
+def _text(cell: object) -> str:
+    """A workbook keeps the id 17 as 17.0."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would obey."""
+    if not text.isprintable():
+        text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(text.split())
