@@ -128,14 +128,17 @@ def name_regions(code: str, regions: dict[Draft, str]) -> None:
                 region.call(Naming.CODE, iso_code)
 
 
-def draft_counties(members: dict[tuple[Draft, str], list[Draft]]) -> Iterator[Draft]:
-    """A county stands where its largest town does."""
+def draft_counties(
+    members: dict[tuple[Draft, str], list[Draft]], every_town: list[Draft]
+) -> Iterator[Draft]:
+    """A county stands where its largest town does. One named after a town is left to the town."""
+    taken = {(town.region, name) for town in every_town for name in town.names}
     for (region, name), towns in members.items():
         seat = towns[0]
         population = sum(town.population for town in towns)
         county = Draft(Kind.COUNTY, population, seat.country, region, seat.latitude, seat.longitude)
         county.area = seat.area
-        if not any(without_kind(name).replace(" ", "") in town.names for town in towns):
+        if (region, without_kind(name).replace(" ", "")) not in taken:
             county.call(Naming.OWN, name)
             county.call(Naming.OTHER, without_kind(name))
             yield county
@@ -191,7 +194,7 @@ def draft_sites() -> list[Draft]:
         named = (region for region in region_names if region.country is country)
         name_regions(code, {region: region_names[region].most_common(1)[0][0] for region in named})
     gather(towns)
-    return [*countries.values(), *regions.values(), *towns, *draft_counties(counties)]
+    return [*countries.values(), *regions.values(), *towns, *draft_counties(counties, towns)]
 
 
 def main() -> None:

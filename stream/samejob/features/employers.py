@@ -62,42 +62,54 @@ def employer_likeness(a: str, b: str) -> float:
     """Compare two names from `read_employer`: 1 if equal, 0.8 or more if surely one employer."""
     if a == b:
         return 1.0
-    words_a, words_b = sorted((a.split(), b.split()), key=lambda words: (len(words), words))
-    if "".join(words_a) == "".join(words_b):
-        return 0.98
-    core_a, core_b = _core(words_a), _core(words_b)
-    if not core_a or not core_b:
-        return 0.85 if _is_branch(words_a, words_b) else 0.3 * fuzz.ratio(a, b) / 100
-    brand_a, brand_b = "".join(core_a), "".join(core_b)
-    if _is_branch(words_a, words_b):
-        return 0.95
-    if brand_a == brand_b:
-        # "Apex Health" and "Apex Logistics" each add a trade of their own; "Apex" adds none.
-        trades_a, trades_b = set(words_a) & _WORDS["generic"], set(words_b) & _WORDS["generic"]
-        return 0.9 if trades_a <= trades_b or trades_b <= trades_a else 0.6
-    if _abbreviates(core_a, words_b) or _abbreviates(core_b, words_a):
+    short, long = sorted((a.split(), b.split()), key=lambda words: (len("".join(words)), words))
+    if (added := _added(short, long)) is not None:
+        if _WORDS["branch"].issuperset(added):
+            return 0.95
+        if _brand(short) and len(_brand(added)) <= 1:
+            return 0.8 if _brand(added) else 0.9
+    if _abbreviates(short, long):
         return 0.8
-    likeness = fuzz.ratio(brand_a, brand_b) / 100
-    if likeness >= 0.9:
-        return 0.85
-    short, long = sorted((core_a, core_b), key=len)
-    if set(short) <= set(long):
-        return 0.8 if words_b[: len(words_a)] == words_a or len(short) > 1 else 0.6
-    if core_a[0] == core_b[0] or brand_a.startswith(brand_b) or brand_b.startswith(brand_a):
-        return 0.5
-    return 0.5 * likeness**2
+    if not _brand(short) or not _brand(long):
+        return 0.3 * fuzz.ratio(a, b) / 100
+    # "Apex Health" and "Apex Logistics" each name a trade of their own.
+    trades = [_WORDS["generic"].intersection(words) for words in (short, long)]
+    one_trade = trades[0] <= trades[1] or trades[1] <= trades[0]
+    return min(_brand_likeness(_brand(short), _brand(long)), 0.9 if one_trade else 0.6)
 
 
-def _core(words: list[str]) -> list[str]:
+def _brand(words: list[str]) -> list[str]:
     return [word for word in words if word not in _GENERIC]
 
 
-def _is_branch(short: list[str], long: list[str]) -> bool:
-    return long[: len(short)] == short and _WORDS["branch"].issuperset(long[len(short) :])
+def _added(short: list[str], long: list[str]) -> list[str] | None:
+    """The words that `long` has after `short`, however the two are spaced; None if it differs."""
+    start = "".join(short)
+    for at in range(1, len(long) + 1):
+        spelt = "".join(long[:at])
+        if spelt.startswith(start):
+            glued = spelt[len(start) :]
+            if not glued:
+                return long[at:]
+            return [glued, *long[at:]] if len(glued) > 2 and glued in _GENERIC else None
+    return None
 
 
-def _abbreviates(core: list[str], words: list[str]) -> bool:
-    if len(core) > 1 or len(core[0]) < 2:
-        return False
-    initials = "".join(word[0] for word in words if word not in _WORDS["joining"])
-    return core[0] in (initials, "".join(word[0] for word in words))
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    letters = "".join(word for word in short if word not in _WORDS["branch"])
+    initials = "".join(word[0] for word in long if word not in _WORDS["joining"])
+    return len(letters) > 1 and letters in (initials, "".join(word[0] for word in long))
+
+
+def _brand_likeness(a: list[str], b: list[str]) -> float:
+    spelt_a, spelt_b = "".join(a), "".join(b)
+    spelling = fuzz.ratio(spelt_a, spelt_b) / 100
+    if spelling == 1 or sorted(a) == sorted(b):
+        return 0.9
+    if spelling > 0.94:  # one letter in a name of nine or more
+        return 0.85
+    if a[:2] == b[:2] or set(a) <= set(b) or set(b) <= set(a):
+        return 0.7
+    if a[0] == b[0] or spelt_a.startswith(spelt_b) or spelt_b.startswith(spelt_a):
+        return 0.5
+    return 0.5 * spelling**2

@@ -81,6 +81,12 @@ def sites_named(spelling: str) -> tuple[tuple[Site, int], ...]:
     )
 
 
+def town_key(row: int) -> int:
+    """A 31-bit key from a town's coordinates, which, unlike its row, outlast a rebuild."""
+    town = Site(*_tables()[0].item(row))
+    return (town.latitude + 9000) << 16 | town.longitude + 18000
+
+
 def kilometres(a: Site, b: Site) -> float:
     """The distance on a flat map, which is exact enough for a commute."""
     east = (a.longitude - b.longitude) * math.cos(math.radians((a.latitude + b.latitude) / 200))

@@ -22,7 +22,17 @@ _SHIFT_SCALES = [sum(scale.values()) for scale in (_TIMES, _DAYS, _HOURS)]
 _INTERN = LEVELS["intern"]
 _BEGINNER = _INTERN | LEVELS["junior"]
 _EXPERIENCED = _RANK & ~(_BEGINNER | LEVELS["mid"])
-_HIGH = _GRADE & ~(LEVELS["1"] | LEVELS["2"]) | _OFFICE
+_LOW = LEVELS["1"] | LEVELS["2"]
+_HIGH = _GRADE & ~_LOW | _OFFICE
+
+
+def as_range(level: int) -> int:
+    """'Engineer I-III' includes grade II, and 'Junior/Senior' includes the middle."""
+    if grades := level & _GRADE:
+        level |= (1 << grades.bit_length()) - (grades & -grades)
+    if level & LEVELS["junior"] and level & LEVELS["senior"]:
+        level |= LEVELS["mid"]
+    return level
 
 
 def levels_conflict(a: int, b: int) -> bool:
@@ -46,9 +56,9 @@ def _disjoint(a: int, b: int, scale: int) -> bool:
 
 
 def _far_below(low: int, high: int) -> bool:
-    """Across scales only the ends are certain: grade I is not senior, a junior is not grade IV."""
+    """Across scales only the ends are certain: grade II is not senior, a junior is not grade IV."""
     if low == _INTERN:
         return not high & _BEGINNER
-    if low == LEVELS["1"]:
+    if not low & ~_LOW:
         return bool(high & _EXPERIENCED) and not high & _RANK & ~_EXPERIENCED
     return not low & ~_BEGINNER and not high & ~_HIGH

@@ -24,23 +24,25 @@ Readings = tuple[Site, ...]
 _LONGEST_LOCATION, _MOST_PLACES = 4000, 60
 _MOST_READINGS = 8
 _LONGEST_NAME = 4  # words
-_BETWEEN_PLACES = re.compile(r"[;|\n•·]| (?:or|oder|und|ou|\+) |(?<=[a-z]) OR (?=[A-Z])")
-_BETWEEN_PARTS = re.compile(r"[,/()\[\]:>、]| [-–] ?|[-–] |  | (?=bei |near )")
+_BETWEEN_PLACES = re.compile(r"[;|\n•·]| (?:or|oder|und|ou|\+) (?!Um[gl])|(?<=[a-z]) OR (?=[A-Z])")
+_BETWEEN_PARTS = re.compile(r"[,)\[\]:>、]|[/(](?!Oder\b)| [-–] ?|[-–] |  | (?=bei |near )")
 _HYPHENATED_PATH = re.compile(r" ?[A-Z]{2,3}-")  # US-TX-Austin
 _JOINED = re.compile(r" (?:and|&|en|y|et) ")
+_ADDITION = re.compile(r"(?<=\w{3})(?:-| am | an de| im | ob der )")  # Ulm-Lehr, Lindau am Bodensee
 _NOISE = Phrasebook(LISTS["noise"])
 _WORDS = {name: frozenset(words) for name, words in LISTS["words"].items()}
 _QUALIFIERS = _WORDS["division"] | _WORDS["metro"] | _WORDS["quarter"]
 
 # In steps of `Site.size`, where 8 is a factor of two.
-_HANDICAP = {Naming.OWN: 0, Naming.OTHER: 16, Naming.CODE: 16}
+_HANDICAP: dict[int, int] = {Naming.OWN: 0, Naming.OTHER: 16, Naming.CODE: 16}
+_REGION_HANDICAP = 16  # ads name towns more often than regions: Münster, not Munster
 _UNLIKELY = 28
 _LARGE_CITY = 144  # 260,000 people
 _BESIDE_KM = 30
 
 
 class _Part(NamedTuple):
-    """The text between two commas. `sites` are all that it may name, `likely` what it would alone."""
+    """The text between two commas: all the `sites` that it may name, and the `likely` ones."""
 
     name: str
     sites: Readings = ()
@@ -64,8 +66,10 @@ def places_in(location: str) -> tuple[Readings, ...]:
 
 @lru_cache(maxsize=1 << 12)
 def _parts_of(text: str) -> tuple[_Part, ...]:
+    if len(text) < 2 and text.isascii():  # each half of "N/A"
+        return ()
     written = place_words(text)
-    if whole := _look_up(written) if _NOISE.rewrite(written) else None:
+    if _NOISE.rewrite(written) and (whole := _look_up(written)):  # "Home" is also a town
         return (whole,)
     if len(joined := _JOINED.split(text)) > 1:
         return tuple(part for piece in joined for part in _parts_of(piece))
@@ -74,6 +78,9 @@ def _parts_of(text: str) -> tuple[_Part, ...]:
         return (_Part("".join(words)),)
     core = [word for word in words if word not in _QUALIFIERS]
     parts = [found] if (found := _look_up(words) or _look_up(core)) else _names_among(core)
+    if core and not parts and (addition := _ADDITION.search(text)):
+        found = _look_up(place_words(text[: addition.start()]))
+        parts = [found] if found else []
     if not _WORDS["metro"].isdisjoint(words):
         parts = [_widened(part) for part in parts]
     return tuple(parts) or ((_Part("".join(core)),) if core else ())
@@ -96,7 +103,10 @@ def _look_up(words: list[str]) -> _Part | None:
     name = "".join(words)
     if not name or not (named := sites_named(name)):
         return None
-    weights = {site: site.size - _HANDICAP[Naming(naming)] for site, naming in named}
+    weights = {
+        site: site.size - _HANDICAP[naming] - _REGION_HANDICAP * (site.kind == Kind.REGION)
+        for site, naming in named
+    }
     sites = sorted(weights, key=lambda site: (-weights[site], site))
     if len(name) == 2:  # a code: CA is as likely California as Canada, whatever their sizes
         return _Part(name, tuple(sites), tuple(sites))
@@ -115,6 +125,8 @@ def _names_among(words: list[str]) -> list[_Part]:
         for end in range(min(len(words), start + _LONGEST_NAME), start, -1):
             part = _look_up(words[start:end])
             if part and _stands_out(part, last=end == len(words), beside=parts):
+                if not parts and (town := _look_up(words[:start])) and _inside(town, part.sites):
+                    parts.append(town)  # a small town that its country vouches for
                 parts.append(part)
                 start = end - 1
                 break
@@ -137,7 +149,7 @@ def _widened(part: _Part) -> _Part:
 
 
 def _group(parts: list[_Part]) -> Iterator[Readings]:
-    """Join neighbours that describe one place, in either order: 'Austin, TX' or 'US, TX, Austin'."""
+    """Join neighbours that describe one place, as in 'Austin, TX' or 'US, TX, Austin'."""
     place: _Part | None = None
     for at, part in enumerate(parts):
         joined = place and _join(place, part, parts[at + 1 : at + 2])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from xxhash import xxh32_intdigest
 
-from samejob.features.gazetteer import Kind, Site, encloses, kilometres
+from samejob.features.gazetteer import Kind, Site, encloses, kilometres, town_key
 from samejob.features.locations import Readings, places_in
 
 
@@ -40,8 +40,8 @@ _METRO_KM = 80
 def read_place(location: str) -> Place:
     """An ambiguous name gets the keys of its likeliest reading."""
     sites = [readings[0] for readings in places_in(location)]
-    cities = [site.city or _key(site.name) for site in sites if site.kind == Kind.TOWN]
-    areas = [site.area or _key(site.name) for site in sites if site.kind >= Kind.COUNTY]
+    cities = [_key(site.city, site.name) for site in sites if site.kind == Kind.TOWN]
+    areas = [_key(site.area, site.name) for site in sites if site.kind >= Kind.COUNTY]
     precision = max((_PRECISION[site.kind] for site in sites), default=0)
     return Place(tuple(dict.fromkeys(cities)), tuple(dict.fromkeys(areas)), precision)
 
@@ -72,8 +72,8 @@ def countries_differ(a: str, b: str) -> bool:
     return bool(stated) and countries_a.isdisjoint(countries_b)
 
 
-def _key(name: str) -> int:
-    return xxh32_intdigest(name.encode()) | 1 << 31  # above every row of the gazetteer
+def _key(row: int, name: str) -> int:
+    return town_key(row) if row else xxh32_intdigest(name.encode()) | 1 << 31
 
 
 def _nearest(one: Readings, other: Readings) -> Nearness:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from samejob.features.levels import LEVELS, SHIFTS, levels_conflict, shifts_conflict
+from samejob.features.levels import LEVELS, SHIFTS, as_range, levels_conflict, shifts_conflict
 from samejob.features.phrases import LETTER, Phrasebook, fold, read_lists
 
 __all__ = ["Title", "levels_conflict", "read_title", "shifts_conflict"]
@@ -32,7 +32,7 @@ _TOKEN = re.compile(rf"{LETTER}+(?:\+\+|#|\.\d+)?|[/(),|;]|(?<= )-|-(?= )")
 _BREAKS = frozenset("/(),|;-")
 _GENDER = re.compile(
     r"\b[mwfdhxv](?: ?[/|,] ?(?:[mwfdhxivn]|divers|div|nb|gn)\b){1,4}"
-    r"|(?<=[a-z]{3})(?:[:*_]|/-?)(?:in|innen|r|n|e|a|o|frau|mann)\b(?!-[a-z])"
+    r"|(?<=[a-z]{3})(?:[:*_]|/-?)(?:in|innen|(?<=e.)r|(?<=e/-)r|e|a|o|frau|mann)\b(?!-[a-z])"
     r"|(?<=[a-z]{3})\(-?(?:in|innen|r|e|a|o|ne|se|euse|trice)\)"
 )
 _HAS_GENDER = re.compile(r"[/:*_(|]|,[wfm],")
@@ -40,15 +40,17 @@ _DIGIT = re.compile(r"\d")
 _CLOCK = re.compile(r"\b(\d\d?)(?::?\d\d)? ?([ap])m? ?(?:-|to) ?\d\d?(?::?\d\d)? ?[ap]m?\b")
 _FIGURES = re.compile(
     r"(?:up to )?[$€£₹] ?\d[\d,.]*k?\+?(?: ?(?:/|per |an )(?:hr|hour|h|year|yr|week|wk|month)\b)?"
-    r"|\b\d[\d,.]* ?(?:(?:-|to|bis) ?\d[\d,.]* ?)?\+? ?(?:[%€]|(?:k|eur|euro|usd|lpa|fte|years?|yrs?"
-    r"|yoe|months?|monate|weeks?|hours?|hrs?|h|std|stunden|uur|horas|openings|positions)\b"
+    r"|\b\d[\d,.]* ?(?:(?:-|to|bis) ?\d[\d,.]* ?)?\+? ?(?:[%€]|(?:k|eur|euro|usd|lpa|fte"
+    r"|years?|yrs?|yoe|months?|monate|weeks?|hours?|hrs?|h|std|stunden|uur|horas|openings|positions)\b"
     r"(?: ?(?:/|per |pro )(?:week|wk|woche)\b)?)"
     r"|\b[1-7][ -]days?\b"
-    r"|\b(?!(?:iso|iec|en|din|as|rs)[ -]?\d)(?:[a-z]{1,5}\d{0,3}-?)?\d{4,}[a-z\d]*(?:-\d+)*"
+    r"|\b(?<!iso )(?<!iec )(?!iso|iec)(?:[a-z]{1,5}\d{0,3}-?)?\d{4,}[a-z\d]*(?:-\d+)*"
 )
 _GRADES = {numeral: str(n) for n, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi"], 1)}
 _GRADES |= {digit: digit for digit in _GRADES.values()} | {"ll": "2", "lll": "3"}
-_AMBIGUOUS = frozenset([*_GRADES, "lead", "staff", "principal", "associate", "ft", "pt"])
+_AMBIGUOUS = frozenset(
+    [*_GRADES, "lead", "staff", "principal", "associate", "contract", "ft", "pt"]
+)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -66,7 +68,7 @@ def read_title(title: str) -> Title:
             shift |= SHIFTS.get(name, 0)
         if token and token not in _BREAKS:
             role.append(_in_english(token))
-    return Title(_without_repeats(role), level, shift)
+    return Title(_without_repeats(role), as_range(level), shift)
 
 
 def _tokens(title: str) -> list[str]:
@@ -102,6 +104,8 @@ def _in_context(tokens: list[str], at: int) -> str:
         case "associate":
             alone = _CONTEXT["outranks_associate"].isdisjoint(tokens)
             return "@junior" if alone and before in _BREAKS and _names_a_role(tokens) else word
+        case "contract":
+            return "," if after in _BREAKS else word
         case "ft" | "pt":
             if (after in _BREAKS or after[0] == "@") and at and "therapist" not in tokens:
                 return "@full_time" if word == "ft" else "@part_time"
@@ -116,6 +120,8 @@ def _names_a_role(tokens: list[str]) -> bool:
 def _is_grade(tokens: list[str], at: int, before: str, after: str) -> bool:
     """'Nurse IV' has a grade; 'IV Nurse', 'Nurse 4 West' and 'Phase II Nurse' have none."""
     if after in _CONTEXT["counted"] or before in _CONTEXT["numbered"]:
+        return False
+    if tokens[at].isdigit() and after in ("@day", "@night"):
         return False
     if tokens[at] in ("ii", "iii") or before in _CONTEXT["roles"] or before in _CONTEXT["graded"]:
         return True

@@ -29,29 +29,30 @@ _IN_FIELD = {
         rf"\b{_HYBRID}\b(?![ -](?:cloud|mobile|app|integrat|vehicle|power|system|infra|or\b))"
     ),
 }
+_ALTERNATIVES = re.compile(r"(?i)[;/|&+]| (?:or|oder|and|und) |, ?(?=remote)|(?<=remote),")
+_UNCLEAR = frozenset(Mode)
 _PARTLY = re.compile(
     r"\b(?:partly|partial|partially|teilweise|anteilig|mostly|optional|option|possible|moglich"
     r"|friendly|not|non|no|kein|\d days?|[1-9]\d ?%)(?!\w)"
 )
 
-_JOB = r"(?:role|position|job|opportunity|internship|contract|stelle)"
+_JOB = r"(?:role|position|job|opportunity|internship|contract|engagement|stelle)"
+_FULLY = r"(?:fully|100 ?%|completely|entirely|vollständig|komplett)[ -]"
 _LABEL = (
-    r"(?:location|work ?(?:mode|model|type|arrangement|setting|place)|mode(?: of work)?|job type"
-    r"|arbeitsort|einsatzort|standort)\W{0,4}:[\s*]{0,6}"
+    r"(?:location|mode|model|(?:work|job|opportunity|workplace) ?(?:type|arrangement|setting)"
+    r"|workplace|mode of work|arbeitsort|einsatzort|standort)[ *]{0,4}:[\s*]{0,6}"
 )
-_FULLY = r"(?:fully|100 ?%|completely|entirely|vollstandig|komplett)[ -]"
-_STATED_BEFORE = re.compile(
-    rf"(?:{_LABEL}(?:{_FULLY})?|\b{_JOB} is (?:{_FULLY})?"
-    rf"|(?P<article>\bthis is an? (?:full-time,? )?(?:{_FULLY})?))$"
+_HOURS = r"(?:(?:full|part)[ -]time,? |contract,? )?"
+_STATED = re.compile(rf"\b(?:{_LABEL}|{_JOB} (?:is|ist) )(?:{_FULLY})?$")
+_INTRODUCED = re.compile(rf"\b(?:(?:this|{_JOB}) is an?|dies ist eine) {_HOURS}(?:{_FULLY})?$")
+_JOB_FOLLOWS = re.compile(rf",?[ -](?:[\w-]+,? ){{0,2}}{_JOB}")
+_HEDGED = re.compile(
+    r"\w* *(?:[/&+]|(?:or|oder|und)\b|-? ?(?:friendly|eligible|sensing|possible|möglich))"
+    r"|[^.\n]*(?:\d ?%|\bhybrid|\bremote|on-?site|vor ort|\boffice)"
 )
-_JOB_AFTER = re.compile(rf"\w* (?:[\w-]+ )?{_JOB}")
-_ALTERNATIVE = re.compile(r"\w*[ *]*(?:/|or\b|oder\b|-? ?(?:friendly|eligible|sensing))")
-_STEMS = (
-    ("emote", Mode.REMOTE, 1),
-    ("ybrid", Mode.HYBRID, 1),
-    ("n-site", Mode.ON_SITE, 1),
-    ("nsite", Mode.ON_SITE, 1),
-)
+# The first letter of each word is left out, so that one search finds it in either case.
+_STEMS = {"emote": Mode.REMOTE, "ybrid": Mode.HYBRID, "n-site": Mode.ON_SITE, "nsite": Mode.ON_SITE}
+_CONTEXT = 45
 
 
 def read_mode(title: str, location: str, description: str) -> Mode:
@@ -63,8 +64,8 @@ def read_mode(title: str, location: str, description: str) -> Mode:
 
 
 def modes_conflict(a: Mode, b: Mode) -> bool:
-    """On site conflicts with fully remote. Boards file one hybrid job under any of the three."""
-    return a != b and Mode.REMOTE in (a, b) and Mode.ON_SITE in (a, b)
+    """Fully remote conflicts with the other two. One hybrid job is often also called on site."""
+    return a != b and Mode.REMOTE in (a, b) and Mode.UNSTATED not in (a, b)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -74,31 +75,39 @@ def _modes_in_field(field: str) -> frozenset[Mode]:
         return frozenset()
     modes = {mode for mode, pattern in _IN_FIELD.items() if pattern.search(text)}
     if Mode.REMOTE in modes and _PARTLY.search(text):
-        modes.add(Mode.HYBRID)
+        return _UNCLEAR
     return frozenset(modes)
 
 
 @lru_cache(maxsize=1 << 13)
 def _modes_in_location(location: str) -> frozenset[Mode]:
     modes = _modes_in_field(location)
-    if Mode.REMOTE in modes and (cities := read_place(location).cities):
-        if len(cities) > 1 or re.search(r"[;/|]| or | oder ", location):
-            return modes | {Mode.ON_SITE}
+    if Mode.REMOTE in modes and any(map(_is_office, _ALTERNATIVES.split(location))):
+        return _UNCLEAR
     return modes
 
 
+def _is_office(place: str) -> bool:
+    """'Berlin (Remote)' is no office. In 'Berlin, Remote' and 'Berlin or Remote', Berlin is one."""
+    return len(read_place(place).cities) > (Mode.REMOTE in _modes_in_field(place))
+
+
 def _modes_in_text(text: str) -> frozenset[Mode]:
-    modes = set()
-    for stem, mode, lead in _STEMS:
+    modes = []
+    for stem, mode in _STEMS.items():
         at = text.find(stem, 1)
-        while at > 0:
-            before = text[max(0, at - 50) : at - lead].lower()
-            if stated := _STATED_BEFORE.search(before):
-                after = text[at + len(stem) : at + 50].lower()
-                if not _ALTERNATIVE.match(after) and (
-                    not stated["article"] or _JOB_AFTER.match(after)
-                ):
-                    modes.add(mode)
-                    break
+        while at > 0 and not _states_the_mode(text, at - 1, at + len(stem)):
             at = text.find(stem, at + 1)
+        if at > 0:
+            modes.append(mode)
     return frozenset(modes)
+
+
+def _states_the_mode(text: str, start: int, end: int) -> bool:
+    """'Location: Remote' and 'This is a hybrid role' do; 'we offer remote days' does not."""
+    before = text[max(0, start - _CONTEXT) : start].lower()
+    if ":" not in before and " is" not in before:
+        return False
+    after = text[end : end + _CONTEXT].lower()
+    stated = _STATED.search(before) or (_INTRODUCED.search(before) and _JOB_FOLLOWS.match(after))
+    return bool(stated) and not _HEDGED.match(after)
