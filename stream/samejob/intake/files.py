@@ -33,7 +33,9 @@ def _read_path(path: Path, mapped: tuple[str, ...]) -> Iterator[Located]:
         with ExitStack() as stack:
             for last in _read(_open(path, stack), name, mapped, _PACKINGS):
                 yield last
-    except Exception as error:  # each library for a format has its own, with no common base
+    except (GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # each library has its own, and a Rust panic is no Exception
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         if last is None:
             raise SamejobError(f"cannot read {name}: {cause}") from error

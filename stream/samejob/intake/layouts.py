@@ -24,7 +24,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "market": values.read_name,
     "meta": values.read_meta,
 }
+_MARKS = [(set(map(column_key, mark.split())), shape) for shape in SHAPES for mark in shape.marks]
 _LISTED_COLUMNS = 40
+_KEPT_LAYOUTS, _KEPT_CHARACTERS = 512, 20_000
 
 
 class Layout(msgspec.Struct):
@@ -35,12 +37,26 @@ class Layout(msgspec.Struct):
     problem: str | None  # why no record with these columns can be a posting
 
 
-@lru_cache(maxsize=64)
+_kept: dict[tuple[tuple[Any, ...], tuple[str, ...]], Layout] = {}
+
+
 def layout_for(columns: tuple[Any, ...], mapped: tuple[str, ...]) -> Layout:
+    layout = _kept.get((columns, mapped))
+    if layout is None:
+        layout = _fit(columns, mapped)
+        # Not `lru_cache`, which would hold on to megabytes of keys from each odd message.
+        if sum(len(str(column)) + 1 for column in columns) <= _KEPT_CHARACTERS:
+            if len(_kept) >= _KEPT_LAYOUTS:
+                _kept.clear()
+            _kept[columns, mapped] = layout
+    return layout
+
+
+def _fit(columns: tuple[Any, ...], mapped: tuple[str, ...]) -> Layout:
     if len(columns) > limits.COLUMNS:
         return Layout(OURS, {}, [], [], f"{len(columns):,} fields; the limit is {limits.COLUMNS:,}")
     by_key = _by_key(columns)
-    shape = next((shape for shape in SHAPES if _has_mark(shape, by_key)), OURS)
+    shape = next((shape for mark, shape in _MARKS if mark <= by_key.keys()), OURS)
     users = {name: bind(spec, by_key) for name, spec in parse_map(mapped).items() if spec}
     fields = {
         name: bound
@@ -93,10 +109,6 @@ def _by_key(columns: tuple[Any, ...]) -> dict[str, Any]:
     """Of "ID" and "id", the one that is spelt our way wins, and else the first."""
     ranked = sorted(columns, key=lambda column: column not in OURS.fields)
     return {key: column for column in reversed(ranked) if (key := column_key(column))}
-
-
-def _has_mark(shape: Shape, by_key: dict[str, Any]) -> bool:
-    return any(all(column_key(name) in by_key for name in mark.split()) for mark in shape.marks)
 
 
 def _unknown(columns: tuple[Any, ...], unread: list[Any]) -> str:

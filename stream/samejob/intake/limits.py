@@ -6,6 +6,9 @@ MIB = 1 << 20
 
 MESSAGE_BYTES = 4 * MIB
 MESSAGE_POSTINGS = 2_000
+# How deep in a response postings are looked for, and among how many sets of other keys.
+ENVELOPE_DEPTH = 5
+UNKNOWN_SHAPES = 500
 
 # A JSON document or line, and a workbook once unpacked, are held in memory whole.
 DOCUMENT_BYTES = 512 * MIB
@@ -19,6 +22,7 @@ POSTING_BYTES = 400_000
 NAME_CHARACTERS = 500  # source, id, market
 LINE_CHARACTERS = 8_000  # title, company, location, links
 DATE_CHARACTERS = 64
+LIST_ITEMS = 1_000  # places of one posting, or sections of its description
 DEPTH = 32  # of `meta`, of a field's value, of XML
 
 EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)

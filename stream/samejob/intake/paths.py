@@ -7,12 +7,13 @@ its paths that has one. A `Rule` makes one value out of others.
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
 import msgspec
 
-from samejob.intake.values import is_missing, plain, read_label, read_text
+from samejob.intake.values import few, is_missing, plain, read_label, read_text
 
 Getter = Callable[[Mapping[Any, Any]], Any]
 
@@ -34,7 +35,10 @@ class Bound(msgspec.Struct):
 
 def column_key(name: Any) -> str:
     """One key for "job_url", "jobUrl" and "Job URL "."""
-    return re.sub(r"[^\w@.]|_", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    return re.sub(r"[^\w@.]|_", "", unicodedata.normalize("NFKC", str(name)[:200]).casefold())
+
+
+_path_key = cache(column_key)
 
 
 def bind(spec: Spec, columns: Mapping[str, Any]) -> Bound | None:
@@ -59,7 +63,7 @@ def paragraphs(*parts: Spec) -> Rule:
 
     def texts(value: Any) -> list[Any]:
         value = plain(value)
-        sections = value if isinstance(value, list) else [value]
+        sections = few(value) if isinstance(value, list) else [value]
         return [
             text
             for section in sections
@@ -114,10 +118,10 @@ def remote_if(place: Spec, flag: Spec) -> Rule:
 
 
 def _bind_path(path: str, columns: Mapping[str, Any]) -> Bound | None:
-    if (key := column_key(path)) in columns:  # also "company.name" in a flattened table
+    if (key := _path_key(path)) in columns:  # also "company.name" in a flattened table
         return Bound(itemgetter(columns[key]), (columns[key],))
     root, *steps = path.split(".")
-    if (key := column_key(root)) not in columns:
+    if (key := _path_key(root)) not in columns:
         return None
     column = columns[key]
 

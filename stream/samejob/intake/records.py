@@ -30,6 +30,13 @@ class Row(msgspec.Struct):
     notes: tuple[str, ...] = ()  # what the user should hear of a row that was not rejected
 
 
+class Doubtful(msgspec.Struct):
+    """A record that a file's reader has something to say about."""
+
+    record: dict[str, Any]
+    note: str
+
+
 def read_record(record: Mapping[str, Any] | Posting, settings: Settings) -> Posting:
     """Raises BadPosting."""
     posting = next(make_rows([("", record)], settings)).posting
@@ -78,6 +85,10 @@ def _row(
     if type(record) is not dict:
         if isinstance(record, BadPosting):
             return Row(record, where, {})
+        if isinstance(record, Doubtful):
+            row = _row(where, record.record, mapped, order, now)
+            row.notes += (record.note,)
+            return row
         if isinstance(record, Posting):
             record, mapped = msgspec.structs.asdict(record), ()
         elif not isinstance(record, Mapping):
@@ -93,7 +104,8 @@ def _row(
 
 
 def _dates(records: list[Located], mapped: tuple[str, ...]) -> Iterator[Any]:
-    for _, record in records:
+    for _, found in records:
+        record = found.record if isinstance(found, Doubtful) else found
         if isinstance(record, Mapping):
             fields = layout_for(tuple(record), mapped).fields
             for name in ("posted_at", "seen_at"):

@@ -74,7 +74,7 @@ class Survey:
             else:
                 value = "" if example is None else shown(example)
             table.append((field, origin, f"{self.filled[field]:,}", value))
-        width = min(max(len(origin) for _, origin, _, _ in table), 40)
+        width = max(len(origin) for _, origin, _, _ in table)
         for field, origin, filled, value in table:
             yield f"  {field:<12} {origin:<{width}} {filled:>7}  {value}".rstrip()
 

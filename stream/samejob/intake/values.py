@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from enum import Enum
 from typing import Any
@@ -70,6 +70,12 @@ def shown(value: Any) -> str:
     if value is None:
         return "null"
     return str(value) if isinstance(value, int | float | date) else f"a {type(value).__name__}"
+
+
+def few(items: Sequence[Any]) -> Sequence[Any]:
+    if len(items) > limits.LIST_ITEMS:
+        raise OddValue(f"a list of {len(items):,} items; the limit is {limits.LIST_ITEMS:,}")
+    return items
 
 
 def read_text(value: Any, limit: int = limits.DOCUMENT_BYTES) -> str | None:
@@ -191,6 +197,6 @@ def _label_of(thing: Mapping[str, Any], depth: int) -> str:
     return _joined(", ", [thing.get(key) for key in _ADDRESS], depth)
 
 
-def _joined(separator: str, parts: list[Any] | tuple[Any, ...], depth: int) -> str:
-    labels = dict.fromkeys(read_label(part, depth + 1) for part in parts)
+def _joined(separator: str, parts: Sequence[Any], depth: int) -> str:
+    labels = dict.fromkeys(read_label(part, depth + 1) for part in few(parts))
     return separator.join(filter(None, labels))

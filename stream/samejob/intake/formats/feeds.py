@@ -17,6 +17,8 @@ _HTML_TAGS = frozenset(
     {"a", "b", "br", "div", "em", "i", "li", "ol", "p", "span", "strong", "u", "ul"}
     | {"h1", "h2", "h3", "h4", "h5", "h6", "font", "hr", "table", "tbody", "td", "th", "tr"}
 )
+# XML forbids most control characters, and text pasted from Word has them.
+_SPACES = bytes(byte if byte >= 0x20 or byte in b"\t\n\r" else 0x20 for byte in range(256))
 
 
 class _Element(msgspec.Struct):
@@ -46,10 +48,11 @@ def read_feed(file: TextIO, name: str, mapped: tuple[str, ...]) -> Iterator[Loca
             break
         chunk = file.read(1 << 16)
     if not count:  # its postings have another tag, if it has any
-        for root in feed.open[0].children.values():
-            if isinstance(root, dict) and any(isinstance(v, dict | list) for v in root.values()):
-                for number, record in enumerate(unwrap(root, mapped), 1):
-                    yield f"{name}#{number}", record
+        (root,) = feed.open[0].children.values()
+        if isinstance(root, dict):
+            nested = {tag: value for tag, value in root.items() if not isinstance(value, str)}
+            for number, record in enumerate(unwrap(nested or root, mapped), 1):
+                yield f"{name}#{number}", record
 
 
 class _Feed:
@@ -70,7 +73,7 @@ class _Feed:
 
     def parse(self, chunk: str) -> BadPosting | None:
         try:
-            self._parser.Parse(chunk.encode(errors="surrogateescape"), not chunk)
+            self._parser.Parse(chunk.encode(errors="surrogateescape").translate(_SPACES), not chunk)
         except expat.ExpatError as error:
             return BadPosting(f"broken XML: {error}")
         except BadPosting as error:

@@ -1,6 +1,7 @@
 """JSON Lines, a line at a time, and JSON documents."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from typing import IO, Any, BinaryIO
 
@@ -13,7 +14,8 @@ from samejob.intake.records import Located
 
 _OPENING = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
 _OBJECT_LINE = re.compile(r'^\{\s*".*\},?[ \t]*$', re.MULTILINE)
-_OPEN_LINE = re.compile(r"\[|[^\n]*([\[{:]|[^}],)[ \t]*\n")
+# A first line that the second one continues.
+_OPEN_LINE = re.compile(r'\[|[^\n]*([\[{]\s*\n|,\s*\n\s*")')
 _FIRST_LINES = 3
 
 
@@ -29,7 +31,9 @@ def read_json(
     # Python takes longer to decode a line than msgspec takes to parse its bytes.
     as_bytes = encoding == UTF_8 and not re.search(r"\r[^\n]", start[:65_536])
     stream: IO[Any] = file if as_bytes else as_text(file, encoding)
-    if _OPENING.match(start) and _OPEN_LINE.match(start.replace("\r", "\n")):
+    if as_bytes and file.read(len(BOM_UTF8)) != BOM_UTF8:
+        file.seek(0)
+    if _OPENING.match(start) and _OPEN_LINE.match(start[:65_536].replace("\r", "\n")):
         value = parse_json(_within_limit(stream.read(limits.DOCUMENT_BYTES)))
         for number, record in enumerate(unwrap(value, mapped), 1):
             yield f"{name}#{number}", record
@@ -39,11 +43,13 @@ def read_json(
         number += 1
         _within_limit(line)
         try:
-            records = unwrap(parse_json(line), mapped)
+            records = list(unwrap(parse_json(line), mapped))
         except BadPosting as error:
             records = [BadPosting(error.cause)]
         if len(records) == 1:
             yield f"{name}:{number}", records[0]
+        elif not records and line.strip():
+            yield f"{name}:{number}", BadPosting("the line holds no postings")
         else:
             for index, record in enumerate(records, 1):
                 yield f"{name}:{number}#{index}", record

@@ -5,13 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, repeat
+from itertools import chain, islice, repeat, zip_longest
 from typing import Any, BinaryIO, TextIO
 
 from samejob.errors import BadPosting, SamejobError
 from samejob.intake import limits
 from samejob.intake.layouts import Layout, layout_for
-from samejob.intake.records import Located
+from samejob.intake.records import Doubtful, Located
 
 Line = tuple[int, list[Any] | BadPosting]
 
@@ -101,11 +101,14 @@ def _below(header: list[Any], lines: Iterable[Line], name: str) -> Iterator[Loca
             yield where, cells
         elif cells == header or _is_total(cells):  # appending to a file repeats its header
             continue
-        elif len(cells) < named or _filled(cells[len(columns) :]):
-            # Its values may stand under the wrong names.
-            yield where, BadPosting(f"{len(cells)} cells, but the header has {named}")
-        else:
+        elif named <= len(cells) and not _filled(cells[len(columns) :]):
             yield where, dict(zip(columns, chain(cells, repeat("")), strict=False))
+        else:
+            cause = f"the header has {named} cells and this row {len(cells)}"
+            if named / 2 <= len(cells) < named:  # some programs leave out empty cells at the end
+                yield where, Doubtful(dict(zip_longest(columns, cells, fillvalue="")), cause)
+            else:  # its values may stand under the wrong names
+                yield where, BadPosting(cause)
 
 
 def _merit(cells: list[Any] | BadPosting, mapped: tuple[str, ...]) -> tuple[int, int]:
