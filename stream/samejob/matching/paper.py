@@ -19,9 +19,14 @@ from samejob.skills.encoder import Embeddings, load_encoder
 
 # The paper's table 1.
 THRESHOLDS = {
-    **{"TOS": 0.4, "SOS": 0.4},
-    **{"TES": 0.5, "SES": 0.5, "TTES": 0.5, "AES": 0.5},
-    **{"WSS": 0.2, "TS": 0.35},
+    "TOS": 0.4,
+    "SOS": 0.4,
+    "TES": 0.5,
+    "SES": 0.5,
+    "TTES": 0.5,
+    "AES": 0.5,
+    "WSS": 0.2,
+    "TS": 0.35,
 }
 SHORTEST_BLOCK = 15
 _REMEMBERED_EMBEDDINGS = 20_000  # 40 MB

@@ -47,12 +47,11 @@ def list_terms(files: Paths, live: bool, kind: str | None, top: int, settings: S
     if live and files:
         raise click.UsageError("give FILES or --live, not both")
     vocabulary, postings = Vocabulary(settings.vocabulary), PostingFiles(files, settings)
+    mentions = count_mentions(vocabulary, postings) if files else None
     if live:
         from samejob.skills.live import mentions_in_windows
 
         mentions = mentions_in_windows(vocabulary, settings)
-    else:
-        mentions = count_mentions(vocabulary, postings) if files else None
     click.echo("\n".join(frequency_table(vocabulary, mentions, kind, top)))
     postings.finish()
 
