@@ -13,7 +13,7 @@ from samejob.features.links import link_key
 from samejob.features.lookups import identity_key, make_lookups, text_key
 from samejob.features.places import read_place
 from samejob.features.sighting import Features, Offer, Sighting
-from samejob.features.sketch import RARITY_STEPS, WORD_RARITY_FILE, make_sketch
+from samejob.features.sketch import RARITY_STEPS, STEMS_FILE, make_sketch
 from samejob.features.times import time_of
 from samejob.features.titles import read_title
 from samejob.features.tokens import tokenize
@@ -27,7 +27,8 @@ _RAREST_SKILL = 1e-4
 class Extractor:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.word_rarity = np.load(WORD_RARITY_FILE)
+        stems = np.load(STEMS_FILE)
+        self.word_rarity, self._languages = stems["rarity"].copy(), stems["language"].copy()
         shares = np.clip(vocabulary.prior, _RAREST_SKILL, 1)
         self.skill_rarity = np.round(-np.log(shares) * RARITY_STEPS).astype(np.uint8)
 
@@ -68,6 +69,7 @@ class Extractor:
             tokenize(employer.name),
             min(read_place(posting.location).areas, default=0),
             self.word_rarity,
+            self._languages,
         )
         named = [*exact_keys, text_key(employer.name), text_key(title.role)]
         keys, vector = make_lookups(

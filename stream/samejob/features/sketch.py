@@ -30,14 +30,17 @@ SKETCH = np.dtype(
         ("skill_count", np.uint8),
         ("title_skill_count", np.uint8),
         ("role_count", np.uint8),
-        # Words that are no rarer than this may have been left out.
-        ("floor", np.uint8),
+        ("language", np.uint8),
     ]
 )
 Sketches = NDArray[np.void]
 
-WORD_RARITY_FILE = Path(__file__).parent / "data" / "word_rarity.npy"
-RARITY_STEPS = 16  # A stem's prior rarity is -ln(share of postings that have it), in 16ths.
+# For each stem: -ln(share of postings that have it) in 16ths, and the language it tells, or 0.
+STEM = np.dtype([("rarity", np.uint8), ("language", np.uint8)])
+STEMS_FILE = Path(__file__).parent / "data" / "stems.npy"
+RARITY_STEPS = 16
+_LANGUAGES = 16
+_WORDS_TO_TELL = 8
 _STOP_WORD = 14  # Stems in more than two of five postings.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -51,12 +54,15 @@ def make_sketch(
     employer: Tokens,
     area: int,
     rarity: NDArray[np.uint8],
+    languages: NDArray[np.uint8],
 ) -> Sketches:
     """One sketch, in an array. `tokens` and `terms` are the description's."""
     sketches = np.zeros(1, SKETCH)
     sketch = sketches[0]
     sketch["area"] = area
-    _keep_rarest_words(sketch, role, tokens, rarity)
+    stems = _distinct_stems(role, tokens)
+    sketch["word_count"] = _keep_rarest(sketch["words"], stems, rarity)
+    sketch["language"] = _language(stems, languages)
     _sample_passages(sketch, tokens)
     sketch["title_skill_count"] = in_title = _append_new(sketch["skills"], 0, title_terms)
     sketch["skill_count"] = _append_new(sketch["skills"], in_title, terms)
@@ -68,9 +74,7 @@ def make_sketch(
 
 
 @njit(cache=True)
-def _keep_rarest_words(
-    sketch: np.void, role: Tokens, tokens: Tokens, rarity: NDArray[np.uint8]
-) -> None:
+def _distinct_stems(role: Tokens, tokens: Tokens) -> NDArray[np.uint16]:
     seen = np.zeros(STEMS // 8, np.uint8)
     stems = np.empty(len(role) + len(tokens) + 1, np.uint16)
     count = 0
@@ -80,24 +84,42 @@ def _keep_rarest_words(
             stems[count] = stem
             count += ~seen[stem >> 3] >> (stem & 7) & 1
             seen[stem >> 3] |= 1 << (stem & 7)
+    return stems[:count]
 
+
+@njit(cache=True)
+def _keep_rarest(
+    kept: NDArray[np.uint16], stems: NDArray[np.uint16], rarity: NDArray[np.uint8]
+) -> int:
     with_rarity = np.zeros(256, np.int32)
-    for stem in stems[:count]:
+    for stem in stems:
         with_rarity[rarity[stem]] += 1
-    floor, room = 255, MAX_WORDS
+    floor, room = 255, len(kept)
     while floor > _STOP_WORD and with_rarity[floor] <= room:
         room -= with_rarity[floor]
         floor -= 1
 
-    kept = 0
-    for stem in stems[:count]:
-        fills_up = rarity[stem] == floor > _STOP_WORD and room > 0
+    count = 0
+    for stem in stems:
+        if count == len(kept):
+            break
+        fills_up = (rarity[stem] == floor) & (floor > _STOP_WORD) & (room > 0)
         room -= fills_up
-        stems[kept] = stem
-        kept += (rarity[stem] > floor) | fills_up
-    for at in range(kept):
-        sketch["words"][at] = stems[at]
-    sketch["word_count"], sketch["floor"] = kept, floor
+        kept[count] = stem
+        count += (rarity[stem] > floor) | fills_up
+    return count
+
+
+@njit(cache=True)
+def _language(stems: NDArray[np.uint16], languages: NDArray[np.uint8]) -> int:
+    votes = np.zeros(_LANGUAGES, np.int32)
+    for stem in stems:
+        votes[languages[stem]] += 1
+    votes[0] = _WORDS_TO_TELL
+    best = 0
+    for language in range(_LANGUAGES):
+        best = language if votes[language] > votes[best] else best
+    return best
 
 
 @njit(cache=True)

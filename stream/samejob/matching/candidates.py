@@ -10,7 +10,8 @@ from samejob.features.lookups import EMPLOYER, FILED_KEYS, JOB, VECTOR
 from samejob.features.sighting import Features
 from samejob.features.sketch import Sketches
 from samejob.matching.keys import Nodes, Slots
-from samejob.matching.sets import has, set_of
+from samejob.matching.overlap import same_role
+from samejob.matching.sets import add_all, has, no_members, set_of
 from samejob.matching.window import ARRIVAL, UNDATED, Window
 
 SHORTLIST = 4
@@ -33,7 +34,7 @@ def find_candidates(window: Window, features: Features) -> list[Candidate]:
 
 def candidate_for(window: Window, features: Features, slot: int) -> Candidate:
     """How a chosen posting's job would have ranked."""
-    found = np.append(_look_up(window, features), np.int32(slot))[None]
+    found = np.vstack([_look_up(window, features), np.full(_PER_KEY, slot, np.int32)])
     for candidate in _ranked(window, found, found.size, 0.0):
         if window[candidate.slot].job_id == window[slot].job_id:
             return candidate._replace(slot=slot)
@@ -78,6 +79,12 @@ def _rank(
     skills = arrival["skills"][: arrival["skill_count"]]
     role = arrival["role"][: arrival["role_count"]]
     word_set, skill_set, role_set = set_of(words), set_of(skills), set_of(role)
+    stock = no_members()
+    for sibling in found[0]:
+        if sibling and not same_role(sketches[sibling], arrival):
+            add_all(stock, sketches[sibling]["words"][: sketches[sibling]["word_count"]])
+    own_set = word_set & ~stock
+    own_mass = _masses(own_set, words, word_rarity)[1]
     word_mass = _masses(word_set, words, word_rarity)[0]
     skill_mass = _masses(skill_set, skills, skill_rarity)[0]
     role_mass = _masses(role_set, role, word_rarity)[0]
@@ -93,7 +100,8 @@ def _rank(
             continue
         other = sketches[slot]
         closeness = (
-            0.9 * _overlap(word_set, word_mass, other["words"][: other["word_count"]], word_rarity)
+            0.3 * _overlap(word_set, word_mass, other["words"][: other["word_count"]], word_rarity)
+            + 0.6 * _overlap(own_set, own_mass, other["words"][: other["word_count"]], word_rarity)
             + 0.4
             * _overlap(skill_set, skill_mass, other["skills"][: other["skill_count"]], skill_rarity)
             + 0.3 * _overlap(role_set, role_mass, other["role"][: other["role_count"]], word_rarity)

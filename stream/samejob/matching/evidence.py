@@ -16,7 +16,7 @@ from samejob.matching.window import Entry, Window
 
 SCORES = (
     *OVERLAPS,
-    *("title_spelling", "level", "shift", "employer", "agency", "place"),
+    *("title_spelling", "title_verbatim", "level", "shift", "employer", "agency", "place"),
     *("same_source", "days_apart", "lead", "lead_over_crowd"),
 )
 _SIBLINGS = 8
@@ -34,6 +34,7 @@ def gather(window: Window, slot: int, a: Entry, candidate: Candidate, b: Entry) 
     named = ours.employer and theirs.employer
     values[len(OVERLAPS) :] = (
         fuzz.token_sort_ratio(a.role, b.role) / 100 if a.role and b.role else nan,
+        fuzz.ratio(a.title.lower(), b.title.lower()) / 100 if a.title and b.title else nan,
         _agreement(ours.level, theirs.level, levels_conflict(ours.level, theirs.level)),
         _agreement(ours.shift, theirs.shift, shifts_conflict(ours.shift, theirs.shift)),
         employer_likeness(ours.employer, theirs.employer) if named else 0.5,

@@ -30,7 +30,7 @@ OVERLAPS = (
     *("skills_of_smaller", "skills_of_larger", "skills_shared", "skills_missing"),
     *("skill_order", "skill_embedding"),
     *("title_of_smaller", "title_of_larger", "title_shared", "title_missing"),
-    *("title_in_text", "title_embedding", "employer_in_text"),
+    *("title_in_text", "title_embedding", "employer_in_text", "other_language"),
 )
 
 
@@ -53,7 +53,7 @@ def measure(
     stock_passages, stock_words, nothing = no_members(), no_members(), no_members()
     for sibling in siblings:
         third = sketches[sibling]
-        if sibling and not _same_role(third, a) and not _same_role(third, b):
+        if sibling and not same_role(third, a) and not same_role(third, b):
             add_all(stock_passages, _passages(third))
             add_all(stock_words, _words(third))
 
@@ -78,6 +78,7 @@ def measure(
     out[26] = max(
         _named(a["employer_word"], words_b, counts), _named(b["employer_word"], words_a, counts)
     )
+    out[27] = a["language"] != b["language"] and min(a["language"], b["language"]) > 0
 
 
 @njit(cache=True)
@@ -119,7 +120,7 @@ def _role(sketch: np.void) -> Items:
 
 
 @njit(cache=True, inline="always")
-def _same_role(a: np.void, b: np.void) -> bool:
+def same_role(a: np.void, b: np.void) -> bool:
     differences = 0
     for at in range(len(a["role"])):
         differences += a["role"][at] != b["role"][at]

@@ -21,6 +21,7 @@ from samejob.matching.watermark import Watermark
 ARRIVAL = 0  # The slot of the posting that is being judged.
 NEVER = sys.maxsize
 UNDATED = -NEVER
+_LONGEST_TITLE = 200
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -29,6 +30,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     source: str
     id: str
     time: int | None
+    title: str
     role: str
     agency: bool
     offer: Offer
@@ -127,6 +129,7 @@ class Window:
             posting.source,
             posting.id,
             sighting.time,
+            posting.title[:_LONGEST_TITLE],
             features.role,
             features.agency,
             features.offer,
