@@ -20,7 +20,7 @@ def test_check_shows_where_each_field_came_from():
 
 def test_check_lists_notes_and_rejections_and_fails_on_the_latter():
     result = check("title,posted_at,market\nBaker,soon,\n,2026-02-04,\nMiller,,moon\n")
-    assert result.exit_code == 1
+    assert result.exit_code == 3
     assert "stdin:2: posted_at left out: 'soon' is not a date" in result.output
     assert "stdin:3: title: needs a title or a description" in result.output
     assert "stdin:4: market: 'moon'" in result.output

@@ -113,6 +113,12 @@ def test_other_rows_settle_whether_the_day_comes_first(dates, months):
     assert [row.posting.posted_at and row.posting.posted_at.month for row in rows] == months
 
 
+@pytest.mark.parametrize(("order", "month"), [("dmy", 4), ("mdy", 3)])
+def test_the_setting_settles_whether_the_day_comes_first(order, month):
+    record = {"title": "Baker", "posted_at": "03/04/2026"}
+    assert read_record(record, Settings(date_order=order)).posted_at.month == month
+
+
 def test_meta_passes_through_in_types_that_every_encoding_holds():
     meta = {"big": 2**70, "nan": float("nan"), 1: (np.float32(0.5), date(2026, 3, 4)), "ok": "NA"}
     expected = {"big": str(2**70), "nan": None, "1": [0.5, "2026-03-04"], "ok": "NA"}

@@ -1,6 +1,7 @@
 """Files become rows. What a file holds decides how it is read, and never its name."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -27,7 +28,7 @@ def read_rows(path: Path, settings: Settings) -> Iterator[Row]:
 
 
 def _read_path(path: Path, mapped: tuple[str, ...]) -> Iterator[Located]:
-    name = "stdin" if str(path) == "-" else str(path)
+    name = "stdin" if str(path) == "-" else os.fsencode(path).decode(errors="replace")
     last = None
     try:
         with ExitStack() as stack:

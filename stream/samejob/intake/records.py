@@ -62,7 +62,7 @@ def make_rows(
     records: Iterable[Located], settings: Settings, now: datetime | None = None
 ) -> Iterator[Row]:
     parse_map(settings.map)  # a faulty --map is the user's to fix, and no fault of any row
-    order: DateOrder = getattr(settings, "date_order", None)
+    order: DateOrder = settings.date_order
     check_map = bool(settings.map)
     records = iter(records)
     while located := next(records, None):
@@ -99,8 +99,13 @@ def _row(
         # A fresh one, so that a kept row does not keep the frames of a traceback.
         return Row(BadPosting(error.cause, error.field), where, record)
     if posting.meta and isinstance(notes := posting.meta.get(NOTES), list):
-        return Row(posting, where, record, tuple(map(str, notes)))
+        return Row(posting, where, record, tuple(map(_printable, notes)))
     return Row(posting, where, record)
+
+
+def _printable(note: Any) -> str:
+    """A note can come with the input, in `meta`, and goes to a terminal."""
+    return note if isinstance(note, str) and note.isprintable() else shown(note)
 
 
 def _dates(records: list[Located], mapped: tuple[str, ...]) -> Iterator[Any]:

@@ -1,65 +1,58 @@
-"""Writes results in the format that the file's name asks for."""
+"""Opens the output, and tells from its name which format it has."""
 
+import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from secrets import token_hex
 from typing import BinaryIO
 
 from samejob.errors import SamejobError
 from samejob.intake.compression import MODULES, open_compressed
-from samejob.output import writers
-from samejob.output.results import Result
+from samejob.output.writers import WRITERS, Writer
 
-Writer = Callable[[BinaryIO, Sequence[Result]], None]
-
-_TEXT: dict[str, Writer] = {
-    ".csv": writers.write_csv,
-    ".tsv": partial(writers.write_csv, separator="\t"),
-}
-_BINARY: dict[str, Writer] = {".xlsx": writers.write_xlsx, ".parquet": writers.write_parquet}
+_PACKED_ALREADY = frozenset({".xlsx", ".parquet"})
 _NOT_WRITTEN = frozenset({".xls", ".xlsm", ".ods", ".xml", ".zip"})
 
 
-def writer_for(path: Path) -> Writer:
-    """JSON Lines unless the name says otherwise. Ask before the work, to fail before it."""
+def table_writer(path: Path) -> Writer | None:
+    """None if the name asks for no table, and the output is JSON Lines."""
     suffix = path.suffix.lower()
-    compressed = suffix in MODULES
-    if compressed:
+    if compressed := suffix in MODULES:
         suffix = Path(path.stem).suffix.lower()
-    if suffix in _NOT_WRITTEN or (compressed and suffix in _BINARY):
-        raise SamejobError(f"cannot write {path}: use .jsonl, .csv, .tsv, .xlsx or .parquet")
-    if not path.parent.is_dir():
-        raise SamejobError(f"cannot write {path}: there is no folder {path.parent}")
-    return (_TEXT | _BINARY).get(suffix, writers.write_json_lines)
+    if suffix in _NOT_WRITTEN or (compressed and suffix in _PACKED_ALREADY):
+        raise SamejobError(f"cannot write {path}: use .jsonl, {', '.join(WRITERS)}")
+    return WRITERS.get(suffix)
 
 
-def write_results(path: Path, results: Sequence[Result]) -> None:
+@contextmanager
+def open_output(path: Path) -> Iterator[BinaryIO]:
     """`-` is standard output."""
-    write = writer_for(path)
     with _replacing(path) as file:
         if path.suffix.lower() in MODULES:
             with open_compressed(file, path.suffix.lower(), "wb") as compressed:
-                write(compressed, results)
+                yield compressed
         else:
-            write(file, results)
+            yield file
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """An earlier file, which may be the input, stays whole until the new one is."""
+    """An earlier file stays as it is until the new one is whole."""
     if str(path) == "-":
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif path.is_symlink() or (path.exists() and not path.is_file()):  # as /dev/stdout is
-        with path.open("wb") as file:
-            yield file
+        with path.open("wb") as device:
+            yield device
     else:
-        draft = path.with_name(f".samejob-{token_hex(4)}")
+        draft = path.with_name(f".samejob-{os.urandom(4).hex()}")
         try:
-            with draft.open("xb") as file:
+            file = draft.open("xb", 1 << 18)
+        except OSError as error:
+            raise SamejobError(f"cannot write {path}: {error.strerror}") from error
+        try:
+            with file:
                 if path.exists():
                     draft.chmod(path.stat().st_mode)
                 yield file

@@ -1,14 +1,20 @@
 """Results as a table: the user's own columns, then the verdict."""
 
-from collections.abc import Iterator, Sequence
+import pickle
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
 
+from samejob.batch.scan import Refusal
+from samejob.batch.spool import Spool
+from samejob.detector import Answer
+from samejob.intake.records import Row
 from samejob.intake.values import plain
-from samejob.matching.messages import Closed, Verdict
-from samejob.output.results import Result
+from samejob.matching.messages import Verdict
+from samejob.output.unique import Result
 
 Cell = str | int | float | bool | date | None
 
@@ -19,60 +25,64 @@ _VERDICT = (
 
 
 class Table:
-    """Has every column that any row has. Can be read more than once."""
+    """Has every column that any row has. The cells wait on disk while their rows are scored."""
 
-    def __init__(self, results: Sequence[Result]) -> None:
-        self._results = results
-        self._own = list(dict.fromkeys(column for row, _ in results for column in row.record))
-        self.header = [_text(str(column)) for column in self._own]
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+        self._columns: dict[str, None] = {}
+
+    def keep(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            cells = {_text(str(column)): _cell(value) for column, value in row.record.items()}
+            self._columns |= dict.fromkeys(cells)
+            self._spool.append(pickle.dumps((cells, row.notes)))  # MessagePack has no plain date
+            yield row
+
+    def lines(self, results: Iterator[Result]) -> Iterator[list[Any]]:
+        """The header, then a line for each result."""
+        first = list(islice(results, 1))  # by then every row has been read
+        header = list(self._columns)
         for name in _VERDICT:
-            while name in self.header:  # the user's `job_id` keeps its name and its values
+            while name in header:  # the user's own `job_id` keeps its name and its values
                 name = f"samejob_{name}"
-            self.header.append(name)
-
-    def __len__(self) -> int:
-        return len(self._results)
-
-    def __iter__(self) -> Iterator[list[Cell]]:
-        for result in self._results:
-            record, verdict = result[0].record, _verdict(result)
-            yield [_cell(record.get(column)) for column in self._own] + [
-                _cell(verdict.get(name)) for name in _VERDICT
-            ]
+            header.append(name)
+        yield header
+        for at, answer in chain(first, results):
+            cells, notes = pickle.loads(self._spool[at])
+            verdict = {"notes": "; ".join(notes)} | _verdict(answer)
+            yield [*map(cells.get, self._columns), *(_cell(verdict.get(n)) for n in _VERDICT)]
 
 
-def _verdict(result: Result) -> dict[str, Any]:
-    row, message = result
-    if isinstance(message, Verdict):
-        earlier = message.duplicate_of
-        return {
-            "job_id": message.job_id,
-            "verdict": message.verdict,
-            "reason": message.reason.value,
-            "confidence": message.confidence,
-            "needs_review": message.needs_review,
-            "duplicate_of_source": earlier and earlier.source,
-            "duplicate_of_id": earlier and earlier.id,
-            "notes": "; ".join(row.notes),
-        }
-    if isinstance(message, Closed):
-        return {"job_id": message.job_id, "verdict": "closed"}
-    return {"verdict": "rejected", "notes": f"{row.where}: {row.posting}"}
+def _verdict(answer: Answer | Refusal) -> dict[str, Any]:
+    if isinstance(answer, Refusal):
+        return {"verdict": "rejected", "notes": str(answer)}
+    if not isinstance(answer, Verdict):
+        return {"job_id": answer.job_id, "verdict": "closed"}
+    earlier = answer.duplicate_of
+    return {
+        "job_id": answer.job_id,
+        "verdict": answer.verdict,
+        "reason": answer.reason,
+        "confidence": answer.confidence,
+        "needs_review": answer.needs_review,
+        "duplicate_of_source": earlier and earlier.source,
+        "duplicate_of_id": earlier and earlier.id,
+    }
 
 
 def _cell(value: Any) -> Cell:
-    value = plain(value)
-    if isinstance(value, dict | list):
-        try:
-            value = msgspec.json.encode(value, enc_hook=str).decode()
-        except (ValueError, RecursionError):  # as in a row that was rejected for just that
-            value = "(cannot be written)"
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        return int(value)  # a workbook's numbers are all floats, its ids too
-    if value is None or isinstance(value, int | float | date):
-        return value
+    if type(value) is not str:
+        value = plain(value)
+        if value is None or isinstance(value, int | float | date):
+            return value
+        if isinstance(value, dict | list):
+            try:
+                value = msgspec.json.encode(value, enc_hook=str).decode()
+            except (ValueError, RecursionError):  # broken characters, or nested without end
+                value = "(cannot be written)"
     return _text(str(value)) or None
 
 
 def _text(text: str) -> str:
+    """A rejected row can hold half a character, which no format takes."""
     return text if text.isascii() else text.encode(errors="replace").decode()

@@ -1,17 +1,18 @@
-"""A writer for each format."""
+"""A writer for each format of table. Each takes the header, then the rows."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Any, BinaryIO
 
-import msgspec
-
 from samejob.errors import SamejobError
-from samejob.output.results import Result
-from samejob.output.table import Cell, Table
+from samejob.output.table import Cell
+
+Lines = Iterator[list[Any]]
+Writer = Callable[[BinaryIO, Lines], None]
 
 # A spreadsheet runs a cell of CSV that begins like this, unless it is just a number.
 _FORMULA = re.compile(r"(?![+-]\d+([.,]\d+)?$)(\s*[=+@-]|[\t\r])")
@@ -19,26 +20,17 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _EXACT_IN_A_SHEET = 10**15
 
 
-def write_json_lines(file: BinaryIO, results: Sequence[Result]) -> None:
-    encode = msgspec.json.Encoder().encode
-    file.writelines(encode(message) + b"\n" for _, message in results if message)
-
-
-def write_csv(file: BinaryIO, results: Sequence[Result], separator: str = ",") -> None:
-    table = Table(results)
+def write_csv(file: BinaryIO, lines: Lines, separator: str = ",") -> None:
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # Excel needs the mark to see UTF-8
-    writer = csv.writer(text, delimiter=separator)
-    writer.writerow(map(_inert, table.header))
-    writer.writerows(map(_inert, row) for row in table)
+    csv.writer(text, delimiter=separator).writerows(map(_csv_cell, line) for line in lines)
     text.detach()
 
 
-def write_xlsx(file: BinaryIO, results: Sequence[Result]) -> None:
+def write_xlsx(file: BinaryIO, lines: Lines) -> None:
     import xlsxwriter
 
-    table = Table(results)
-    header = list(table.header)
-    rows = [_sheet_row(row, header) for row in table]
+    header = next(lines)
+    rows = [_sheet_row(line, header) for line in lines]
     if len(rows) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
         raise SamejobError("that is more than a sheet holds; write .csv or .parquet")
     with xlsxwriter.Workbook(file, {"use_zip64": True}) as workbook:
@@ -46,11 +38,12 @@ def write_xlsx(file: BinaryIO, results: Sequence[Result]) -> None:
         bold = workbook.add_format({"bold": True})
         day = workbook.add_format({"num_format": "yyyy-mm-dd"})
         moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        for column, name in enumerate(header):
-            sheet.write_string(0, column, name, bold)
-        for number, row in enumerate(rows, 1):
+        sheet.set_row(0, None, bold)
+        for number, row in enumerate([dict(enumerate(header)), *rows]):
             for column, cell in row.items():
-                if isinstance(cell, str):  # `write` would make a formula or a link of some
+                if isinstance(cell, str) and cell.startswith("<r>"):  # it would pass for markup
+                    sheet.write_rich_string(number, column, "<", "r", cell[2:])
+                elif isinstance(cell, str):  # `write` would make a formula or a link of some
                     sheet.write_string(number, column, cell)
                 elif isinstance(cell, date):
                     sheet.write(number, column, cell, moment if isinstance(cell, datetime) else day)
@@ -61,17 +54,25 @@ def write_xlsx(file: BinaryIO, results: Sequence[Result]) -> None:
         sheet.autofilter(0, 0, len(rows), len(header) - 1)
 
 
-def write_parquet(file: BinaryIO, results: Sequence[Result]) -> None:
+def write_parquet(file: BinaryIO, lines: Lines) -> None:
     import arro3.core
     import arro3.io
 
-    table = Table(results)
-    columns = list(zip(*table, strict=True)) or [()] * len(table.header)
-    arrays = dict(zip(table.header, map(_array, columns), strict=True))
+    arrays = {name: _array(cells) for name, *cells in zip(*lines, strict=True)}
     arro3.io.write_parquet(arro3.core.Table.from_pydict(arrays), file, compression="snappy")
 
 
-def _inert(cell: Cell) -> Cell:
+WRITERS: dict[str, Writer] = {
+    ".csv": write_csv,
+    ".tsv": partial(write_csv, separator="\t"),
+    ".xlsx": write_xlsx,
+    ".parquet": write_parquet,
+}
+
+
+def _csv_cell(cell: Cell) -> Cell:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_IN_A_SHEET:
+        return int(cell)  # a workbook's numbers are all floats, its ids too
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
