@@ -20,16 +20,20 @@ def build_vocabulary(
     blacklist: Sequence[str],
     postings: Iterable[Posting] | None,
     encoder: str,
-) -> int:
-    """Returns the number of terms. Without postings, each term keeps the prior that it has."""
+) -> tuple[int, list[str]]:
+    """Returns the number of terms, and the names that the blacklist kept out.
+
+    Without postings, each term keeps the prior that it has.
+    """
     if folder.is_dir() and any(folder.iterdir()) and not (folder / "vectors.npy").exists():
         raise SamejobError(f"{folder} holds other files: name a new folder or a vocabulary")
     banned = {*map(words_of, blacklist)}
-    kept = [term for term in merge(terms) if words_of(term.name) not in banned]
+    merged = merge(terms)
+    kept = [term for term in merged if words_of(term.name) not in banned]
     searchable = without_vectors(kept, blacklist)
     encode = load_encoder(encoder)  # Before the counting, which can take minutes.
     if postings is not None:
         kept = with_priors(kept, count_mentions(searchable, postings))
     priors = np.array([term.per_million for term in kept], np.float64)
     write_vocabulary(folder, kept, blacklist, compress(encode(searchable.names), priors), encoder)
-    return len(kept)
+    return len(kept), [term.name for term in merged if words_of(term.name) in banned]

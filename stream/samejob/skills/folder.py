@@ -1,18 +1,38 @@
-"""Writing a vocabulary folder."""
+"""A vocabulary folder as lists to change. `features.vocabulary` loads one for searching."""
 
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samejob.errors import SamejobError
-from samejob.features.vocabulary import DIMENSIONS, MAX_TERMS, Vocabulary
+from samejob.features.vocabulary import BUILT_IN, DIMENSIONS, MAX_TERMS, Vocabulary
+from samejob.skills.importing import read_blacklist, read_terms
 from samejob.skills.terms import Term, as_tsv
 
 FORMAT = 1
+
+
+class Lists(NamedTuple):
+    terms: list[Term]
+    blacklist: list[str]
+    encoder: str
+
+
+def read_vocabulary(folder: str | None) -> Lists:
+    """A folder, or the built-in one. Skips the vectors, which edited terms no longer fit."""
+    path = Path(folder or BUILT_IN)
+    try:
+        encoder = json.loads((path / "about.json").read_bytes())["encoder"]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise SamejobError(f"{path} is not a vocabulary: {error}") from error
+    return Lists(
+        read_terms([path / "terms.tsv"]), read_blacklist([path / "blacklist.txt"]), encoder
+    )
 
 
 def write_vocabulary(

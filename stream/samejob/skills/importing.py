@@ -8,12 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from samejob.errors import SamejobError
-from samejob.features.vocabulary import BUILT_IN
 from samejob.skills.sheets import Record, Sheet, printable
 from samejob.skills.terms import Term
 
 _ESCO = {"concepturi", "preferredlabel"}
-_ONET = {"o*net-soc code", "example"}
+_ONET = {"o*net-soc_code", "example"}
 _GLOSS = re.compile(r" \([^()]*\)$")
 
 
@@ -42,12 +41,6 @@ def read_terms(paths: Iterable[Path]) -> list[Term]:
 
 def read_blacklist(paths: Iterable[Path]) -> list[str]:
     return [printable(line) for path in paths for line in _plain(Sheet(path))]
-
-
-def read_vocabulary(folder: str | None) -> tuple[list[Term], list[str]]:
-    """The terms and the blacklist in a folder, or the built-in ones."""
-    path = Path(folder or BUILT_IN)
-    return read_terms([path / "terms.tsv"]), read_blacklist([path / "blacklist.txt"])
 
 
 def _plain(sheet: Sheet) -> list[str]:

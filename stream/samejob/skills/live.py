@@ -15,12 +15,13 @@ def mentions_in_windows(vocabulary: Vocabulary, settings: Settings) -> Mentions:
     by_term, postings = np.zeros(len(vocabulary), np.int64), 0
     with connect(settings) as client:
         snapshots = [Store(client, settings, market).snapshot() for market in settings.markets]
-    if not any(snapshots):
+    windows = [(head, tables["skills"]) for head, tables in snapshots if head]
+    if not windows:
         raise SamejobError(f"Redis has no window for {', '.join(settings.markets)} yet")
-    for head, tables in filter(None, snapshots):
-        if not tables["skills"].keys() <= numbers.keys():
+    for head, counts in windows:
+        if not counts.keys() <= numbers.keys():
             raise SamejobError("the workers use another vocabulary: name it with --vocabulary")
-        for name, count in tables["skills"].items():
+        for name, count in counts.items():
             by_term[numbers[name]] += int(count)
         postings += head.size
     return Mentions(by_term, postings)

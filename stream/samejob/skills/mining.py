@@ -9,11 +9,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import numpy as np
 from msgspec.structs import replace
 
 from samejob.features.cleaning import clean_line, clean_text
-from samejob.features.sketch import RARITY_STEPS, WORD_RARITY_FILE
+from samejob.features.extractor import Extractor
+from samejob.features.sketch import RARITY_STEPS
 from samejob.features.tokens import tokenize
 from samejob.features.vocabulary import MAX_TERMS, Vocabulary
 from samejob.intake.posting import Posting
@@ -69,7 +69,7 @@ class _Lists:
 
     def __init__(self, known: Vocabulary) -> None:
         self._known = known
-        self._rarity = np.load(WORD_RARITY_FILE)
+        self._rarity = Extractor(known).word_rarity
         self._read = lru_cache(1 << 18)(self._read_item)
 
     def candidates(self, text: str) -> Iterator[tuple[Words, str]]:

@@ -3,6 +3,8 @@
 import csv
 import io
 from collections.abc import Iterator, Set
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from samejob.errors import SamejobError
@@ -39,19 +41,14 @@ class Sheet:
         return [line for raw in (*rows, *self._text.splitlines()) if (line := raw.strip())]
 
     def records(self, columns: Set[str]) -> list[tuple[str, Record]] | None:
-        """Each row with its place, by column name in lower case. None without such a header."""
+        """Each row with its place, by column name in snake_case. None without such a header."""
         for rows in (*(enumerate(grid, 1) for grid in self._grids), *map(self._csv, SEPARATORS)):
-            for number, cells in rows:
-                header = [cell.strip().lower() for cell in cells]
-                if columns <= set(header):
-                    return [
-                        (f"{self.path}:{line}", self._record(line, header, cells))
-                        for line, cells in rows
-                        if any(map(str.strip, cells))
-                        and [cell.strip().lower() for cell in cells] != header
-                    ]
-                if number >= HEADER_ROWS:
-                    break
+            if header := _find_header(rows, columns):
+                return [
+                    (f"{self.path}:{line}", self._record(line, header, cells))
+                    for line, cells in rows
+                    if any(map(str.strip, cells)) and _as_header(cells) != header
+                ]
         return None
 
     def _record(self, line: int, header: Cells, cells: Cells) -> Record:
@@ -61,12 +58,27 @@ class Sheet:
 
     def _csv(self, separator: str) -> Iterator[tuple[int, Cells]]:
         text = io.StringIO(self._text, newline=None)
-        reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+        line = 1
         try:
             for cells in reader:
-                yield reader.line_num, cells
+                yield line, cells
+                line = reader.line_num + 1
         except csv.Error as error:
-            raise SamejobError(f"{self.path}:{reader.line_num}: {error}") from error
+            raise SamejobError(f"{self.path}:{line}: a quote is out of place ({error})") from error
+
+
+def _find_header(rows: Iterator[tuple[int, Cells]], columns: Set[str]) -> Cells | None:
+    """Reads no further than the header, which may stand below a title."""
+    with suppress(SamejobError):  # Under the wrong separator, quotes are out of place.
+        for _, cells in islice(rows, HEADER_ROWS):
+            if columns <= set(header := _as_header(cells)):
+                return header
+    return None
+
+
+def _as_header(cells: Cells) -> Cells:
+    return ["_".join(cell.lower().split()) for cell in cells]
 
 
 def _read_workbook(content: bytes) -> list[list[Cells]]:
@@ -75,7 +87,9 @@ def _read_workbook(content: bytes) -> list[list[Cells]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         grids = [
-            workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in workbook.sheet_names
         ]
     except CalamineError as error:

@@ -20,7 +20,7 @@ from samejob.settings import Settings
 @click.option("--errors", is_flag=True, help="List our mistakes on standard error.")
 @click.option("--json", "as_json", is_flag=True, help="Write JSON in place of the tables.")
 @click.option("--no-encoder", is_flag=True, help="Leave out the paper's slow embedding scores.")
-@with_settings(*SCORING, "map")
+@with_settings(*SCORING, "map", "date_order")
 def command(
     postings: tuple[Path, ...],
     pairs: Path,

@@ -17,7 +17,7 @@ Paths = tuple[Path, ...]
 
 _POSTINGS = click.Path(allow_dash=True, path_type=Path)
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_READING = ("vocabulary", "map", "markets")
+_READING = ("vocabulary", "map", "markets", "date_order")
 _output = click.option("-o", "--output", type=_FILE, help="Write here, not to standard output.")
 _blacklist = click.option(
     "--blacklist", "blacklists", type=_FILE, multiple=True, help="Phrases that are no skills."
@@ -77,10 +77,11 @@ def mine(
     """
     from samejob.cli.postings import PostingFiles
     from samejob.skills import mining
-    from samejob.skills.importing import read_blacklist, read_vocabulary
+    from samejob.skills.folder import read_vocabulary
+    from samejob.skills.importing import read_blacklist
 
     _spare(output, files + blacklists)
-    known, blacklist = read_vocabulary(settings.vocabulary)
+    known, blacklist, _ = read_vocabulary(settings.vocabulary)
     blacklist += read_blacklist(blacklists)
     postings = PostingFiles(files, settings)
     _write(mining.mine(list(postings), known, blacklist, employers), output)
@@ -120,19 +121,22 @@ def build(
     Needs the `models` extra. Use the result with `--vocabulary FOLDER`.
     """
     from samejob.cli.postings import PostingFiles
-    from samejob.features.vocabulary import Vocabulary
     from samejob.skills.building import build_vocabulary
-    from samejob.skills.importing import read_blacklist, read_vocabulary
+    from samejob.skills.folder import read_vocabulary
+    from samejob.skills.importing import read_blacklist
 
-    known, blacklist = ([], []) if from_scratch else read_vocabulary(settings.vocabulary)
+    known, blacklist, own_encoder = read_vocabulary(settings.vocabulary)
+    if from_scratch:
+        known, blacklist = [], []
     files = PostingFiles(postings, settings)
-    size = build_vocabulary(
+    size, banned = build_vocabulary(
         folder,
         known + _read(terms),
         blacklist + read_blacklist(blacklists),
         files if postings else None,
-        encoder or Vocabulary(settings.vocabulary).encoder,
+        encoder or own_encoder,
     )
+    _left_out(banned, "as blacklisted")
     click.echo(f"Terms in {folder}: {size:,}", err=True)
     files.finish()
 
@@ -142,10 +146,14 @@ def _read(files: Paths) -> "list[Term]":
     from samejob.skills.terms import MAX_WORDS, is_searchable
 
     terms = read_terms(files)
-    if lost := [term.name for term in terms if not any(map(is_searchable, term.spellings))]:
-        why = f"for having no word or over {MAX_WORDS}"
-        click.echo(f"Left out {why}: {len(lost):,}, such as {lost[0][:80]!r}", err=True)
+    lost = [term.name for term in terms if not any(map(is_searchable, term.spellings))]
+    _left_out(lost, f"for having no word or over {MAX_WORDS}")
     return terms
+
+
+def _left_out(names: Sequence[str], why: str) -> None:
+    if names:
+        click.echo(f"Terms left out {why}: {len(names):,}, such as {names[0][:80]!r}", err=True)
 
 
 def _spare(output: Path | None, inputs: Paths) -> None:
