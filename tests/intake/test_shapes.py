@@ -1,6 +1,7 @@
 import json
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 
 from samejob.errors import BadPosting, SamejobError
@@ -181,6 +182,13 @@ def test_a_stated_remote_role_says_so_in_its_location():
     assert message(lever)[0].location == "Ulm (Remote)"
     schema = {"@type": "JobPosting", "title": "Baker", "jobLocationType": "TELECOMMUTE"}
     assert message(schema)[0].location == "Remote"
+
+
+@pytest.mark.parametrize("extra", ["@type", "absolute_url", "referencenumber", "externalPath"])
+def test_an_extra_field_that_a_board_also_has_does_not_hide_our_own(extra):
+    ours = RESPONSES["ours"][0] | {"url": "https://korn.example/7"}
+    (posting,) = message(ours | {extra: "https://korn.example/7"})
+    assert msgspec.structs.replace(posting, direct_url="") == message(ours)[0]
 
 
 def test_a_flattened_response_is_read_like_the_nested_one():

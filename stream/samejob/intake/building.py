@@ -22,7 +22,10 @@ _HOST = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([\w.-]{1,253})", re.IGNOREC
 _INLINE_IMAGE = re.compile(r"data:image/[\w+.-]{1,20};base64,[\w+/=]+")
 _PROSE = 300  # characters; longer than any name or link that is likely to go unread
 
+_JSON_GROWTH = 6  # at most, over MessagePack: one byte can become \u0001
+
 _encode = msgspec.json.Encoder().encode
+_pack = msgspec.msgpack.Encoder().encode
 
 
 def build_posting(
@@ -93,13 +96,13 @@ def _unread_prose(record: Mapping[Any, Any], layout: Layout) -> list[str]:
 def _require_fit(posting: Posting) -> None:
     """Every later step may take it that the posting can be encoded and sent."""
     try:
-        size = len(_encode(posting))
+        if len(_pack(posting)) * _JSON_GROWTH <= limits.POSTING_BYTES:
+            return
     except UnicodeEncodeError:
         raise _broken_text(posting) from None
-    if size > limits.POSTING_BYTES:
+    if len(_encode(posting)) > limits.POSTING_BYTES:
         posting.description = _INLINE_IMAGE.sub("", posting.description)
-        size = len(_encode(posting))
-    if size > limits.POSTING_BYTES:
+    if (size := max(len(_encode(posting)), len(_pack(posting)))) > limits.POSTING_BYTES:
         raise BadPosting(
             f"makes the posting {size:,} bytes; the limit is {limits.POSTING_BYTES:,}",
             max(("description", "meta"), key=lambda name: len(_encode(getattr(posting, name)))),

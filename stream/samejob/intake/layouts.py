@@ -57,21 +57,30 @@ def _fit(columns: tuple[Any, ...], mapped: tuple[str, ...]) -> Layout:
         return Layout(OURS, {}, [], [], f"{len(columns):,} fields; the limit is {limits.COLUMNS:,}")
     by_key = _by_key(columns)
     shape = next((shape for mark, shape in _MARKS if mark <= by_key.keys()), OURS)
-    users = {name: bind(spec, by_key) for name, spec in parse_map(mapped).items() if spec}
-    fields = {
-        name: bound
-        for name, spec in (OURS.fields | shape.fields).items()
-        if parse_map(mapped).get(name) != () and (bound := users.get(name) or bind(spec, by_key))
-    }
+    users = parse_map(mapped)
+    fields: dict[str, Bound] = {}
+    is_mapped = False
+    for name, ours in OURS.fields.items():
+        if users.get(name) == ():
+            continue
+        theirs = () if shape is OURS else shape.fields.get(name, ())
+        if bound := bind(users.get(name, ()), by_key):
+            is_mapped = True
+        elif name in ("source", "id"):  # an identity that the user added beats the board's
+            bound = bind((ours, theirs), by_key)
+        else:
+            bound = bind(theirs, by_key) or bind(ours, by_key)
+        if bound:
+            fields[name] = bound
     read = {column for bound in fields.values() for column in bound.columns}
     unread = [column for column in columns if column not in read]
     # "Description" alone among French columns is a chance hit, and would lose all the others.
     known = (
         "title" in fields
         or ("closed" in fields and not fields.keys().isdisjoint(("id", "url")))
-        or ("description" in fields and (any(users.values()) or len(unread) <= len(read)))
+        or ("description" in fields and (is_mapped or len(unread) <= len(read)))
     )
-    steps = [(name, fields[name].get, read) for name, read in _READERS.items() if name in fields]
+    steps = [(name, fields[name].get, how) for name, how in _READERS.items() if name in fields]
     return Layout(shape, fields, steps, unread, None if known else _unknown(columns, unread))
 
 

@@ -8,7 +8,7 @@ from samejob.intake.paths import Spec, edited, found_in, joined, paragraphs, rem
 class Shape(msgspec.Struct, kw_only=True):
     """A record has this shape if it has every column of one of the marks.
 
-    `fields` replace those of `OURS`. `source` stands in for a missing one where the ids are
+    `fields` go before those of `OURS`. `source` stands in for a missing one where the ids are
     unique across all employers; elsewhere the host of the posting's link does.
     """
 
@@ -46,7 +46,7 @@ SHAPES = (
         name="JobSpy",
         marks=("site job_url", "site job_url_direct", "site title date_posted"),
         fields={
-            "source": ("source", edited("site", str.lower)),
+            "source": edited("site", str.lower),
             # Its README saves CSV with an escape character, which doubles every backslash.
             "description": edited("description", lambda text: text.replace("\\\\", "\\")),
         },
@@ -56,8 +56,8 @@ SHAPES = (
         marks=("@type title", "@type hiringOrganization", "title hiringOrganization"),
         fields={
             # An identifier is the employer's own, so two employers can use the same one.
-            "source": ("source", joined("/", "hiringOrganization", prefix="schema.org")),
-            "id": ("id", "identifier.value", found_in("identifier", r"(.+)")),
+            "source": joined("/", "hiringOrganization", prefix="schema.org"),
+            "id": ("identifier.value", found_in("identifier", r"(.+)")),
             "title": ("title", "name"),
             "description": paragraphs("description", "responsibilities", "qualifications"),
             "company": "hiringOrganization",
@@ -188,7 +188,7 @@ SHAPES = (
         marks=("uniq_id job_title",),
         source="jobspikr",
         fields={
-            "source": ("source", "job_board"),
+            "source": "job_board",
             "id": "uniq_id",
             "description": ("job_description", "html_job_description"),
             "location": (
@@ -205,7 +205,7 @@ SHAPES = (
         name="Indeed feed",
         marks=("referencenumber title",),
         fields={
-            "source": ("source", "publisher"),
+            "source": "publisher",
             "id": "referencenumber",
             "location": remote_if(
                 (joined(", ", "city", "state", "country"), "location"),
