@@ -36,10 +36,41 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     map: Annotated[
         tuple[str, ...], Meta(description="FIELD=COLUMN: where your input keeps a field.")
     ] = ()
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None,
+        Meta(description="dmy or mdy: how to read 03/04/2026 where the input does not show it."),
+    ] = None
 
     brokers: Annotated[str, Meta(description="Kafka's bootstrap servers.")] = "127.0.0.1:9092"
     redis_url: Annotated[str, Meta(description="Redis's URL.")] = "redis://127.0.0.1:6379"
-    prefix: Annotated[str, Meta(description="Put before every topic, group and key.")] = ""
+    prefix: Annotated[
+        str, Meta(pattern=r"^[A-Za-z0-9._-]*$", description="Put before every topic, group, key.")
+    ] = ""
+    partitions: Annotated[int, Meta(ge=1, description="Partitions of a topic that we create.")] = 6
+    kafka_tls: Annotated[bool, Meta(description="Speak TLS to Kafka.")] = False
+    kafka_ca: Annotated[
+        str | None, Meta(description="A PEM file of authorities to trust; implies TLS.")
+    ] = None
+    kafka_certificate: Annotated[
+        str | None, Meta(description="A PEM file with our certificate and its key; implies TLS.")
+    ] = None
+    kafka_user: Annotated[str | None, Meta(description="The SASL user; turns SASL on.")] = None
+    kafka_password: Annotated[str, Meta(description="The SASL password.")] = ""
+    kafka_mechanism: Annotated[
+        Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], Meta(description="The SASL mechanism.")
+    ] = "SCRAM-SHA-512"
+
+    standby: Annotated[
+        bool, Meta(description="Keep the windows of other workers in memory, to take over fast.")
+    ] = True
+    metrics_host: Annotated[str, Meta(description="Where metrics and probes listen.")] = "127.0.0.1"
+    metrics_port: Annotated[
+        Annotated[int, Meta(ge=0, le=65_535)] | None,
+        Meta(description="Their port. Unset: 9464, or any free port if that is taken."),
+    ] = None
+    stall_seconds: Annotated[
+        float, Meta(gt=0, description="Seconds without progress after which a worker is not live.")
+    ] = 120
 
 
 LISTS = frozenset(

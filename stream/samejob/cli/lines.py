@@ -1,0 +1,40 @@
+"""A message of the service as one line for people."""
+
+import msgspec
+
+from samejob.matching.messages import Closed, Correction, Forgotten, Message, Verdict
+from samejob.service.rejections import Rejection
+
+_decode = msgspec.json.Decoder[Message | Rejection](Message | Rejection).decode
+
+
+def describe(value: bytes) -> str:
+    try:
+        return printable(_describe(_decode(value)))
+    except ValueError:  # a type that this version does not know
+        return printable(value[:200].decode(errors="replace"))
+
+
+def printable(text: str) -> str:
+    """A posting must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _describe(message: Message | Rejection) -> str:
+    if isinstance(message, Rejection):
+        where = f"{message.topic}/{message.partition} offset {message.offset}"
+        return f"rejected   {where}  {message.field or 'message'}: {message.cause}"
+    match message:
+        case Verdict(posting=posting, duplicate_of=earlier):
+            kind: str = message.verdict
+            says = ", ".join(filter(None, (posting.title, posting.company, posting.location)))
+            says += f"  = {earlier.source}/{earlier.id}" if earlier else ""
+            says += f"  ({message.reason}{', needs review' if message.needs_review else ''})"
+        case Correction():
+            kind, says = "correction", f"was in job {message.previous_job_id[:8]} ({message.cause})"
+        case Closed():
+            kind, says = "closed", "and with it the job" if message.job_closed else ""
+        case Forgotten():
+            kind, says = "forgotten", ""
+    job = (message.job_id or "-")[:8]
+    return f"{kind:<10} job {job:<8}  {message.source}/{message.id}  {says}".rstrip()

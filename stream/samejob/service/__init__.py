@@ -1,0 +1,1 @@
+"""The detector as a service: Kafka carries the postings, Redis keeps the windows."""

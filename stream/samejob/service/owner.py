@@ -1,0 +1,98 @@
+"""A live market as a worker keeps it, whatever has happened to Redis or to other workers."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from samejob.errors import SamejobError
+from samejob.service.kafka import Record, Sender
+from samejob.service.past import Past
+from samejob.service.published import deliver_leftovers
+from samejob.service.store import Overtaken, Store
+from samejob.service.topics import Topics
+from samejob.service.writer import Answer, Poison, Writer
+from samejob.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class Owner(Writer):
+    """`on_step` hears of every step that was published, with the answers in it."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        topics: Topics,
+        sender: Sender,
+        on_step: Callable[[list[Answer]], None],
+        accept_loss: bool,
+    ) -> None:
+        super().__init__(settings, store, topics, sender, topics.dedup)
+        self._on_step, self._accept_loss = on_step, accept_loss
+        self.partition = topics.partition_of(store.market)
+        self._history = f"{topics.identity(topics.ordered)}/{self.partition}"
+        self._reached = 0  # Redis has been this far; if it no longer is, it has lost data
+        self._settled = ""  # the version whose outbox is known to be empty
+        self._check_fit()
+
+    def _check_fit(self) -> None:
+        if not (head := self.store.head()):
+            return
+        if head.fingerprint != self.detector.fingerprint and not head.offset:
+            self.store.delete()  # it has not seen a posting yet
+        elif head.fingerprint != self.detector.fingerprint:
+            raise SamejobError(
+                f"these settings do not fit the stored window of {self.store.market!r}: "
+                f"{head.misfit(self.settings)}. Start with the window's settings, or switch it to "
+                "these: run `samejob replay NAME` with them, then `samejob promote NAME`."
+            )
+        self._check_history(head.history)
+
+    def _check_history(self, history: str) -> None:
+        if history not in ("", self._history) and not self._accept_loss:
+            raise SamejobError(
+                f"the window of {self.store.market!r} in Redis was built from another "
+                f"{self.topics.ordered}, or from another partition of it. Check the brokers and "
+                "the prefix, or pass --accept-loss to keep the window and go on with this topic."
+            )
+
+    def advance(self, records: list[Record]) -> None:
+        """Return once all of this partition is answered, up to the last of these records."""
+        if records:
+            self._reached = max(self._reached, records[0].offset)
+        while True:
+            try:
+                return self._advance(records)
+            except Overtaken:
+                log.warning(f"the window of {self.store.market!r} changed under this worker")
+            except Poison:
+                pass  # the next attempt rejects that entry
+
+    def _advance(self, records: list[Record]) -> None:
+        while self.store.is_held():
+            self._on_step([])
+            time.sleep(0.05)
+        self.follow()
+        if self.head.version != self._settled:
+            deliver_leftovers(self.store, self.sender, self.output)
+        if self.head.history != self._history:
+            self._check_history(self.head.history)
+            self.head.history, self.head.offset = self._history, 0
+            self._catch_up()
+        elif self.head.offset < self._reached:
+            self._catch_up()
+        if fresh := [record for record in records if record.offset >= self.head.offset]:
+            self._on_step(self.write_history(fresh, fresh[-1].offset + 1))
+        self._reached, self._settled = self.head.offset, self.head.version
+
+    def _catch_up(self) -> None:
+        delivered = self.topics.committed(self.topics.ordered, self.partition)
+        past = Past(self.topics, self, delivered, accept_loss=self._accept_loss)
+        if self._reached > past.offsets.stop and not self._accept_loss:
+            raise SamejobError(f"{self.topics.ordered} is shorter than it was: Kafka has lost data")
+        if self.head.offset < max(delivered, self._reached):
+            facts = {"market": self.store.market, "entries": len(past.offsets)}
+            log.warning("Redis is behind the history: rebuilding", extra={"facts": facts})
+        for answers in self.restore(past, past.offsets.stop):
+            self._on_step(answers)

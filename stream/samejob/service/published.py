@@ -1,0 +1,79 @@
+"""Messages on their way to `postings.dedup`, and read back from there.
+
+A header ties each message to the entry that it answers, so that a lost window can be restored to
+what the CRM was told.
+"""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from samejob.matching.messages import Message
+from samejob.service.kafka import Sender, read
+from samejob.service.store import Store, pack, unpack
+from samejob.service.topics import Topics
+
+HEADER = "samejob-answers"
+
+encode_message = msgspec.json.Encoder().encode
+decode_message = msgspec.json.Decoder[Message](Message).decode
+
+
+class Outgoing(NamedTuple):
+    key: str
+    header: str
+    value: bytes
+    packed: bytes
+
+
+class Published(NamedTuple):
+    sequence: int
+    offset: int
+    value: bytes
+
+
+def outgoing(message: Message, history: str, offset: int) -> Outgoing:
+    value = encode_message(message)
+    header = f"{message.sequence} {offset} {history} {message.market}"
+    return Outgoing(message.job_id or message.verdict_id, header, value, pack(value))
+
+
+def pack_outbox(messages: list[Outgoing]) -> bytes:
+    rows = [(message.key, message.header, message.packed) for message in messages]
+    return msgspec.msgpack.encode(rows) if rows else b""
+
+
+def deliver(messages: Iterable[Outgoing], sender: Sender, topic: str) -> None:
+    for message in messages:
+        sender.send(topic, message.key, message.value, headers=[(HEADER, message.header)])
+    sender.flush()
+
+
+def deliver_leftovers(store: Store, sender: Sender, topic: str) -> None:
+    """Publish what a writer stored and did not live to see delivered."""
+    if (head := store.head()) and (outbox := store.outbox(head)):
+        rows = msgspec.msgpack.decode(outbox)
+        messages = (Outgoing(key, header, unpack(packed), packed) for key, header, packed in rows)
+        deliver(messages, sender, topic)
+        store.mark_delivered(head)
+
+
+def read_published(
+    topics: Topics, topic: str, offsets: list[range], history: str, market: str, after: int = 0
+) -> Iterator[Published]:
+    """One market's messages past a sequence number, in order and once each."""
+    ours = f"{history} {market}".encode()
+
+    def partition(number: int) -> Iterator[Published]:
+        for record in read(topics.settings, topic, number, offsets[number]):
+            header = dict(record.headers).get(HEADER) or b""
+            if header.split(b" ", 2)[-1] == ours and record.value:
+                sequence, offset, _ = header.split(b" ", 2)
+                yield Published(int(sequence), int(offset), record.value)
+
+    for message in heapq.merge(*map(partition, range(len(offsets)))):
+        if message.sequence > after:
+            after = message.sequence
+            yield message

@@ -1,0 +1,187 @@
+"""The one place where a window changes: decide, store, publish, in that order."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from samejob.errors import BadPosting, SamejobError
+from samejob.features.lookups import posting_key
+from samejob.intake.posting import Posting, Ref
+from samejob.matching.messages import Forgotten, Message, Verdict
+from samejob.service.entries import FORMAT, Entry, Promoted, decode_entry
+from samejob.service.head import Head
+from samejob.service.kafka import Record, Sender, read
+from samejob.service.past import BATCH, Past
+from samejob.service.prepare import Prepared, prepare_order
+from samejob.service.published import Outgoing, deliver, outgoing, pack_outbox
+from samejob.service.rejections import reject
+from samejob.service.replica import Replica
+from samejob.service.store import Commit, Store
+from samejob.service.topics import Topics
+from samejob.settings import Settings
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Answer(NamedTuple):
+    entry: Entry
+    message: Message
+
+
+class Poison(Exception):
+    """The detector failed halfway through an entry, so the window in memory is in doubt."""
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(itertools.islice(iterator, BATCH)):
+        yield batch
+
+
+class Writer(Replica):
+    """A replica that takes steps of its own. Of two that race, one is `Overtaken`."""
+
+    def __init__(
+        self, settings: Settings, store: Store, topics: Topics, sender: Sender, output: str
+    ) -> None:
+        super().__init__(settings, store)
+        self.topics, self.sender, self.output = topics, sender, output
+        self.forgotten: dict[Ref, int] = {}  # no text of theirs from up to that time is written
+        self._poison: dict[tuple[int, bytes | None], BadPosting] = {}
+
+    def write(
+        self, records: list[Record], head: Head, past: Past | None = None, *, publish: bool = True
+    ) -> list[Answer]:
+        """Apply entries and store the result under `head`, a successor of the present one."""
+        # 1. Decide in memory. If anything below fails, memory is ahead of Redis and must go.
+        try:
+            answers, outbox, verdicts = self._decide(records, head, past)
+            changes = self.market.changes()
+            postings = changes.get("postings", {})
+            verdicts |= {key: None for key, value in postings.items() if value is None}
+            head.changed += sum(map(len, changes.values()))
+            head.sequence, head.size = self.market.sequence, len(self.market)
+            outbox = outbox if publish else []
+            # 2. Store the window, the position and the messages together. From here on the
+            #    verdicts are final: whoever comes next finds them in the outbox.
+            commit = Commit(self.head.version, head, changes)
+            self.store.write(commit, verdicts, pack_outbox(outbox))
+        except BaseException:
+            self.release()
+            raise
+        self.head = head
+        # 3. Publish, and wait for the brokers.
+        deliver(outbox, self.sender, self.output)
+        # 4. Empty the outbox. Only now may the caller commit its offset.
+        if outbox:
+            self.store.mark_delivered(head)
+        return answers if publish else []
+
+    def write_history(
+        self, records: list[Record], end: int, past: Past | None = None, *, publish: bool = True
+    ) -> list[Answer]:
+        """`write` records of the ordered topic, and move on to the offset `end`."""
+        head = self.head.successor()
+        head.offset = end
+        return self.write(records, head, past, publish=publish)
+
+    def restore(self, past: Past, end: int, *, publish: bool = True) -> Iterator[list[Answer]]:
+        """Go through the past up to an offset, one step for each item that is asked for."""
+        if past.has_gap:
+            for orders in batches(self._orders_before(past.began)):
+                self.write(orders, self.head.successor(), publish=False)
+        for records in batches(past.records(end)):
+            yield self.write_history(records, records[-1].offset + 1, past, publish=publish)
+        if self.head.offset < end or not self.head.version:
+            self.write_history([], end)
+
+    def _orders_before(self, timestamp: int) -> Iterator[Record]:
+        """Decisions outlive the history, in a topic of their own."""
+        topics = self.topics
+        identity = topics.identity(topics.decisions)
+        for partition in topics.partitions(topics.decisions):
+            start = topics.offsets(topics.decisions, partition).start
+            end = topics.offsets(topics.decisions, partition, timestamp).start
+            for record in read(self.settings, topics.decisions, partition, range(start, end)):
+                order = prepare_order(record, identity, self.settings)
+                if isinstance(order, Prepared):
+                    yield record._replace(key=order.market.encode(), value=order.entry)
+
+    def _decide(
+        self, records: list[Record], head: Head, past: Past | None
+    ) -> tuple[list[Answer], list[Outgoing], dict[bytes, bytes | None]]:
+        answers, outbox = [], []
+        verdicts: dict[bytes, bytes | None] = {}
+        for record, entry in self._entries(records, head, past):
+            try:
+                event = entry.event_for(self.detector)
+                restored = past.restore(record.offset, event) if past else None
+                messages = self.detector.decide(event) if restored is None else restored
+            except BadPosting as error:  # prepared anew, and these settings do not take it
+                self._reject(record, error)
+                continue
+            except (SamejobError, MemoryError):
+                raise
+            except Exception as bug:
+                log.exception(f"cannot decide {record.topic} offset {record.offset}")
+                failure = BadPosting(f"samejob failed on it: {bug!r}")
+                self._poison[record.offset, record.value] = failure
+                raise Poison from bug
+            for message in messages:
+                if self.forgotten and isinstance(message, Verdict):
+                    message = self._without_forgotten_text(message, entry)
+                ready = outgoing(message, head.history, record.offset)
+                if isinstance(message, Verdict) and not message.stale:
+                    verdicts[posting_key(message.source, message.id)] = ready.packed
+                elif isinstance(message, Forgotten):
+                    verdicts[posting_key(message.source, message.id)] = None
+                if restored is None:
+                    answers.append(Answer(entry, message))
+                    outbox.append(ready)
+        return answers, outbox, verdicts
+
+    def _entries(
+        self, records: list[Record], head: Head, past: Past | None
+    ) -> Iterator[tuple[Record, Entry]]:
+        """This market's entries, but for those that `prepare` sent twice."""
+        key = self.store.market.encode()
+        for record in records:
+            if record.key != key:
+                continue
+            if self._poison and (failure := self._poison.get((record.offset, record.value))):
+                self._reject(record, failure)
+                continue
+            try:
+                entry = decode_entry(record.value or b"")
+            except (ValueError, RecursionError) as error:
+                self._reject(record, BadPosting(f"not an entry that samejob wrote: {error}"))
+                continue
+            if entry.format != FORMAT:
+                raise SamejobError(f"{record.topic} has entries in format {entry.format}: upgrade")
+            if isinstance(entry, Promoted):
+                if past:
+                    past.take_until(record.offset)
+                continue
+            origin = entry.origin
+            if (origin.offset, origin.index) <= head.origins.get(origin.log, (-1, 0)):
+                head.repeats += 1
+                continue
+            head.origins[origin.log] = (origin.offset, origin.index)
+            yield record, entry
+
+    def _without_forgotten_text(self, verdict: Verdict, entry: Entry) -> Verdict:
+        until = self.forgotten.get(Ref(verdict.source, verdict.id))
+        if until is None or entry.timestamp > until:
+            return verdict
+        blank = Posting(source=verdict.source, id=verdict.id, market=verdict.market)
+        return msgspec.structs.replace(verdict, posting=blank)
+
+    def _reject(self, record: Record, error: BadPosting) -> None:
+        log.error(f"skipped {record.topic} offset {record.offset}: {error}")
+        if self.output == self.topics.dedup:
+            self.sender.send(self.topics.rejected, None, msgspec.json.encode(reject(record, error)))
+            self.sender.flush()

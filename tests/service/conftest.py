@@ -1,0 +1,1 @@
+from tests.servers import pipeline, servers  # noqa: F401
