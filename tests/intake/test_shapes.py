@@ -265,6 +265,13 @@ def test_a_faulty_map_is_refused(item):
         read_record(FRENCH, Settings(map=(item,)))
 
 
+def test_a_known_record_with_no_title_field_is_read_and_named():
+    record = {"company": "Korn", "location": "Ulm", "description": "Bake."} | dict.fromkeys("abcde")
+    (row,) = read_records([record], Settings())
+    assert row.posting.description == "Bake."
+    assert "--map title=" in row.notes[0]
+
+
 def test_a_long_text_that_goes_unread_is_named():
     (row,) = read_records([{"title": "Baker", "Aufgaben": "Bake bread. " * 40}], Settings())
     assert "--map description='Aufgaben'" in row.notes[0]

@@ -60,6 +60,8 @@ def build_posting(
     if not posting.description:
         _require_content(posting)
         notes += _unread_prose(record, layout)
+    if "title" not in layout.fields and layout.unread and not posting.closed:
+        notes.append("no title was read; if a field holds one, name it with --map title=...")
     if notes:
         posting.meta = (posting.meta or {}) | {NOTES: notes}
     _require_fit(posting)

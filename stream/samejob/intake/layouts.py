@@ -25,6 +25,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "meta": values.read_meta,
 }
 _MARKS = [(set(map(column_key, mark.split())), shape) for shape in SHAPES for mark in shape.marks]
+_NO_CHANCE = 3  # so many known names in one record are no coincidence
 _LISTED_COLUMNS = 40
 _KEPT_LAYOUTS, _KEPT_CHARACTERS = 512, 20_000
 
@@ -78,7 +79,7 @@ def _fit(columns: tuple[Any, ...], mapped: tuple[str, ...]) -> Layout:
     known = (
         "title" in fields
         or ("closed" in fields and not fields.keys().isdisjoint(("id", "url")))
-        or ("description" in fields and (is_mapped or len(unread) <= len(read)))
+        or ("description" in fields and (is_mapped or len(read) >= min(len(unread), _NO_CHANCE)))
     )
     steps = [(name, fields[name].get, how) for name, how in _READERS.items() if name in fields]
     return Layout(shape, fields, steps, unread, None if known else _unknown(columns, unread))
