@@ -1,0 +1,1 @@
+"""Open jobs, ranked for a résumé."""
