@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from samejob.matching.messages import Verdict
+from samejob.terminal import printable
 
 _GROUPS = 15
 
@@ -67,4 +68,4 @@ class Summary:
 
 def _plain(text: str) -> Text:
     """An ad's text is neither markup nor a terminal's control codes."""
-    return Text("".join(filter(str.isprintable, text[:80])))
+    return Text(printable(text[:80]))

@@ -75,7 +75,6 @@ class Extractor:
         keys, vector = make_lookups(
             sketch,
             np.array(named, np.uint64),
-            self.word_rarity,
             self.skill_rarity,
             self.vocabulary.vectors,
         )

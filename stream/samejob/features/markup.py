@@ -14,6 +14,7 @@ _HTML = re.compile(r"<(?:/[a-z][\w:-]*\s*>|(?:br|p|li|hr)\s*/?>|[a-z]\w*\s+[\w-]
 _BARE_TAG = re.compile(
     rf"<(?!(?:{_BLOCKS}|{_INLINE}|{_OTHERS})[\s/>])([a-z][\w.]*)(?=[^\w.:-])", re.I
 )
+_LESS_THAN = re.compile(r"<(?=[a-z] +\w[^<>=]*>)", re.I)  # a<b and c>d
 _CLOSED = re.compile(r"</([a-z]\w*)", re.I)
 _BLOCK_EDGE = re.compile(rf"</?(?:{_BLOCKS})(?=[\s/>])", re.I)
 _INLINE_EDGE = re.compile(rf"</?(?:{_INLINE})(?=[\s/>])", re.I)
@@ -26,6 +27,7 @@ def strip_html(text: str) -> str:
         return text
     from selectolax.lexbor import LexborHTMLParser
 
+    text = _LESS_THAN.sub("&lt;", text)
     closed = {name.lower() for name in _CLOSED.findall(text)}
     text = _BARE_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else f"&lt;{tag[1]}", text)
     # Tags become breaks, which do not nest: the parser's time grows with the square of the depth.

@@ -34,6 +34,7 @@ SKETCH = np.dtype(
     ]
 )
 Sketches = NDArray[np.void]
+Items = NDArray[np.uint16]
 
 # For each stem: -ln(share of postings that have it) in 16ths, and the language it tells, or 0.
 STEM = np.dtype([("rarity", np.uint8), ("language", np.uint8)])
@@ -45,11 +46,39 @@ _STOP_WORD = 14  # Stems in more than two of five postings.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
+@njit(cache=True, inline="always")
+def words_of(sketch: np.void) -> Items:
+    return sketch["words"][: sketch["word_count"]]
+
+
+@njit(cache=True, inline="always")
+def passages_of(sketch: np.void) -> Items:
+    return sketch["passages"][: sketch["passage_count"]]
+
+
+@njit(cache=True, inline="always")
+def skills_of(sketch: np.void) -> Items:
+    return sketch["skills"][: sketch["skill_count"]]
+
+
+@njit(cache=True, inline="always")
+def role_of(sketch: np.void) -> Items:
+    return sketch["role"][: sketch["role_count"]]
+
+
+@njit(cache=True, inline="always")
+def same_role(a: np.void, b: np.void) -> bool:
+    differences = 0
+    for at in range(MAX_ROLE_WORDS):
+        differences += a["role"][at] != b["role"][at]
+    return not differences
+
+
 @njit(cache=True)
 def make_sketch(
     tokens: Tokens,
-    title_terms: NDArray[np.uint16],
-    terms: NDArray[np.uint16],
+    title_terms: Items,
+    terms: Items,
     role: Tokens,
     employer: Tokens,
     area: int,
@@ -74,7 +103,7 @@ def make_sketch(
 
 
 @njit(cache=True)
-def _distinct_stems(role: Tokens, tokens: Tokens) -> NDArray[np.uint16]:
+def _distinct_stems(role: Tokens, tokens: Tokens) -> Items:
     seen = np.zeros(STEMS // 8, np.uint8)
     stems = np.empty(len(role) + len(tokens) + 1, np.uint16)
     count = 0
@@ -88,9 +117,7 @@ def _distinct_stems(role: Tokens, tokens: Tokens) -> NDArray[np.uint16]:
 
 
 @njit(cache=True)
-def _keep_rarest(
-    kept: NDArray[np.uint16], stems: NDArray[np.uint16], rarity: NDArray[np.uint8]
-) -> int:
+def _keep_rarest(kept: Items, stems: Items, rarity: NDArray[np.uint8]) -> int:
     with_rarity = np.zeros(256, np.int32)
     for stem in stems:
         with_rarity[rarity[stem]] += 1
@@ -111,7 +138,7 @@ def _keep_rarest(
 
 
 @njit(cache=True)
-def _language(stems: NDArray[np.uint16], languages: NDArray[np.uint8]) -> int:
+def _language(stems: Items, languages: NDArray[np.uint8]) -> int:
     votes = np.zeros(_LANGUAGES, np.int32)
     for stem in stems:
         votes[languages[stem]] += 1
@@ -137,7 +164,7 @@ def _sample_passages(sketch: np.void, tokens: Tokens) -> None:
 
 
 @njit(cache=True)
-def _append_new(kept: NDArray[np.uint16], count: int, values: NDArray[np.uint16]) -> int:
+def _append_new(kept: Items, count: int, values: Items) -> int:
     for value in values:
         if count == len(kept):
             break

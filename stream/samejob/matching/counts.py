@@ -7,7 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from samejob.features.extractor import Extractor
-from samejob.features.sketch import RARITY_STEPS, Sketches
+from samejob.features.sketch import RARITY_STEPS, Sketches, skills_of, words_of
 from samejob.features.tokens import STEMS
 
 # A row for each word stem, then one for each skill, then one that counts the postings.
@@ -34,9 +34,9 @@ def skill_counts(counts: Counts) -> NDArray[np.int32]:
 @njit(cache=True)
 def count(counts: Counts, sketches: Sketches, slot: int, change: int) -> None:
     sketch = sketches[slot]
-    for word in sketch["words"][: sketch["word_count"]]:
+    for word in words_of(sketch):
         counts[word]["postings"] += change
-    for skill in sketch["skills"][: sketch["skill_count"]]:
+    for skill in skills_of(sketch):
         counts[FIRST_SKILL + skill]["postings"] += change
     counts[-1]["postings"] += change
 

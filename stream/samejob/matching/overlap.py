@@ -8,30 +8,34 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from samejob.features.sketch import Sketches
+from samejob.features.sketch import (
+    Items,
+    Sketches,
+    passages_of,
+    role_of,
+    same_role,
+    skills_of,
+    words_of,
+)
 from samejob.matching.counts import FIRST_SKILL, Counts, rarity
 from samejob.matching.keys import Slots
 from samejob.matching.sets import Bitmap, add_all, has, no_members, set_of
 
 Values = NDArray[np.float64]
-Items = NDArray[np.uint16]
+# The weights of the smaller side, of the larger, and of what they share.
+Sums = tuple[float, float, float]
 
-# Weight counts from here up: a word in a third of all postings says nothing.
-_COMMONPLACE = 1.0
-_RARE = 4.5
-_TYPICAL_WEIGHT = 16.0
-
+_PARTS = ("text", "own_text", "words", "own_words", "skills", "title")
 OVERLAPS = (
-    *("text_of_smaller", "text_of_larger"),
-    *("own_text_of_smaller", "own_text_of_larger", "own_text_shared", "own_text_missing"),
-    *("words_of_smaller", "words_of_larger", "words_shared"),
-    *("own_words_of_smaller", "own_words_of_larger", "own_words_shared", "own_words_missing"),
-    "rare_words_shared",
-    *("skills_of_smaller", "skills_of_larger", "skills_shared", "skills_missing"),
-    *("skill_order", "skill_embedding"),
-    *("title_of_smaller", "title_of_larger", "title_shared", "title_missing"),
-    *("title_in_text", "title_embedding", "employer_in_text", "other_language"),
+    *(f"{part}_{measure}" for part in _PARTS for measure in ("of_smaller", "of_larger", "missing")),
+    *("rare_words_shared", "skills_shared", "skills_extra", "title_extra"),
+    *("skill_order", "skill_embedding", "employer_in_text", "other_language"),
 )
+
+# Weight counts from this rarity up: a word in a third of all postings says nothing.
+_COMMONPLACE = 1.0
+_RARE_WEIGHT = 0.75
+_UNWEIGHTED = -1
 
 
 @njit(cache=True)
@@ -46,49 +50,59 @@ def measure(
 ) -> None:
     """Fill the start of `out` in the order of `OVERLAPS`.
 
-    `siblings` are recent postings of both advertisers. What they say for other roles is
-    boilerplate, and the rest of a text is its "own".
+    `siblings` are recent postings of both advertisers. What they say for other roles is stock
+    text, and the rest of a posting is its "own".
     """
     a, b = sketches[slot], sketches[other]
-    stock_passages, stock_words, nothing = no_members(), no_members(), no_members()
+    stock_passages, stock_words, no_stock = no_members(), no_members(), no_members()
     for sibling in siblings:
         third = sketches[sibling]
         if sibling and not same_role(third, a) and not same_role(third, b):
-            add_all(stock_passages, _passages(third))
-            add_all(stock_words, _words(third))
+            add_all(stock_passages, passages_of(third))
+            add_all(stock_words, words_of(third))
 
-    text = _weigh(_passages(a), _passages(b), stock_passages, counts, -1)
-    _report(text[:3], out[0:2])
-    _report(text[3:], out[2:6])
+    text, own_text, _ = _weigh(passages_of(a), passages_of(b), stock_passages, counts, _UNWEIGHTED)
+    words, own_words, rare_words = _weigh(words_of(a), words_of(b), stock_words, counts, 0)
+    skills = _weigh(skills_of(a), skills_of(b), no_stock, counts, FIRST_SKILL)[0]
+    title = _weigh(role_of(a), role_of(b), no_stock, counts, 0)[0]
 
-    words = _weigh(_words(a), _words(b), stock_words, counts, 0)
-    _report(words[:3], out[6:9])
-    _report(words[3:6], out[9:13])
-    out[13] = words[6]
-
-    _report(_weigh(_skills(a), _skills(b), nothing, counts, FIRST_SKILL), out[14:18])
-    out[18] = _shared_order(_skills(a), _skills(b))
-    out[19] = _cosine(_skills(a), _skills(b), counts, vectors)
-
-    _report(_weigh(_role(a), _role(b), nothing, counts, 0), out[20:24])
-    words_a, words_b = set_of(_words(a)), set_of(_words(b))
-    out[24] = (_found(_role(a), words_b, counts) + _found(_role(b), words_a, counts)) / 2
-    title_a, title_b = a["skills"][: a["title_skill_count"]], b["skills"][: b["title_skill_count"]]
-    out[25] = _cosine(title_a, title_b, counts, vectors)
-    out[26] = max(
-        _named(a["employer_word"], words_b, counts), _named(b["employer_word"], words_a, counts)
+    # A little doubt is added to each side, so that one shared skill of one is not "all of them".
+    parts = (
+        (text, 0.5),
+        (own_text, 1.0),
+        (words, 2.0),
+        (own_words, 4.0),
+        (skills, 1.0),
+        (title, 0.0),
     )
-    out[27] = a["language"] != b["language"] and min(a["language"], b["language"]) > 0
+    at = 0
+    for (smaller, larger, shared), doubt in parts:
+        out[at] = min(shared / (smaller + doubt), 1.0) if smaller else np.nan
+        out[at + 1] = min(shared / (larger + doubt), 1.0) if smaller else np.nan
+        out[at + 2] = max(smaller - shared, 0.0)
+        at += 3
+    for value in (
+        rare_words,
+        skills[2],
+        skills[1] - skills[2],
+        title[1] - title[2],
+        _shared_order(skills_of(a), skills_of(b)),
+        _cosine(skills_of(a), skills_of(b), counts, vectors),
+        max(_names(a, b, counts), _names(b, a, counts)),
+        1.0 if a["language"] != b["language"] and min(a["language"], b["language"]) else 0.0,
+    ):
+        out[at] = value
+        at += 1
 
 
 @njit(cache=True)
 def rarest_shared_skills(
     sketches: Sketches, slot: int, other: int, counts: Counts, most: int
 ) -> Items:
-    theirs = set_of(_skills(sketches[other]))
+    theirs = set_of(skills_of(sketches[other]))
     skills, rarities = np.empty(most + 1, np.uint16), np.empty(most + 1)
     count = 0
-    for skill in _skills(sketches[slot]):
+    for skill in skills_of(sketches[slot]):
         if has(theirs, skill):
             at, own = count, rarity(counts, FIRST_SKILL + skill)
             while at and own > rarities[at - 1]:
@@ -99,74 +113,36 @@ def rarest_shared_skills(
     return skills[:count]
 
 
-@njit(cache=True, inline="always")
-def _passages(sketch: np.void) -> Items:
-    return sketch["passages"][: sketch["passage_count"]]
-
-
-@njit(cache=True, inline="always")
-def _words(sketch: np.void) -> Items:
-    return sketch["words"][: sketch["word_count"]]
-
-
-@njit(cache=True, inline="always")
-def _skills(sketch: np.void) -> Items:
-    return sketch["skills"][: sketch["skill_count"]]
-
-
-@njit(cache=True, inline="always")
-def _role(sketch: np.void) -> Items:
-    return sketch["role"][: sketch["role_count"]]
-
-
-@njit(cache=True, inline="always")
-def same_role(a: np.void, b: np.void) -> bool:
-    differences = 0
-    for at in range(len(a["role"])):
-        differences += a["role"][at] != b["role"][at]
-    return not differences
-
-
-@njit(cache=True, inline="always")
-def _weight(counts: Counts, row: int) -> float:
-    return float(max(rarity(counts, row) - _COMMONPLACE, 0.25) ** 2 / _TYPICAL_WEIGHT)
+@njit(cache=True)
+def _weigh(
+    a: Items, b: Items, stock: Bitmap, counts: Counts, first_row: int
+) -> tuple[Sums, Sums, float]:
+    """The sums over all items and over those not in `stock`, and how many rare ones are shared."""
+    total_a, shared_a, own_a, own_shared_a, rare = _side(a, set_of(b), stock, counts, first_row)
+    total_b, shared_b, own_b, own_shared_b, _ = _side(b, set_of(a), stock, counts, first_row)
+    return (
+        (min(total_a, total_b), max(total_a, total_b), (shared_a + shared_b) / 2),
+        (min(own_a, own_b), max(own_a, own_b), (own_shared_a + own_shared_b) / 2),
+        rare,
+    )
 
 
 @njit(cache=True)
-def _weigh(a: Items, b: Items, stock: Bitmap, counts: Counts, first_row: int) -> Values:
-    """The weights of a, of b and of what they share; the same without `stock`; rare shared items.
-
-    With a negative `first_row` every item weighs 1.
-    """
-    sums = np.zeros(7)
-    for side, (items, others) in enumerate(((a, b), (b, a))):
-        in_other = set_of(others)
-        total = shared = own = own_shared = rare = 0.0
-        for item in items:
-            weight = _weight(counts, first_row + item) if first_row >= 0 else 1.0
-            is_shared, is_own = has(in_other, item), 1 - has(stock, item)
-            total += weight
-            shared += weight * is_shared
-            own += weight * is_own
-            own_shared += weight * is_own * is_shared
-            rare += is_own * is_shared * (weight * _TYPICAL_WEIGHT > (_RARE - _COMMONPLACE) ** 2)
-        sums[side], sums[3 + side] = total, own
-        sums[2] += shared / 2
-        sums[5] += own_shared / 2
-        sums[6] += rare / 2
-    return sums
-
-
-@njit(cache=True)
-def _report(sums: Values, out: Values) -> None:
-    """Shares of the smaller and the larger side, the weight shared and the smaller's remainder."""
-    smaller, larger, shared = min(sums[0], sums[1]), max(sums[0], sums[1]), sums[2]
-    out[0] = min(shared / smaller, 1.0) if smaller else np.nan
-    out[1] = min(shared / larger, 1.0) if smaller else np.nan
-    if len(out) > 2:
-        out[2] = shared
-    if len(out) > 3:
-        out[3] = max(smaller - shared, 0.0)
+def _side(
+    items: Items, others: Bitmap, stock: Bitmap, counts: Counts, first_row: int
+) -> tuple[float, float, float, float, float]:
+    total = shared = own = own_shared = rare = 0.0
+    for at in range(len(items)):
+        weight = 1.0
+        if first_row != _UNWEIGHTED:
+            weight = (max(rarity(counts, first_row + items[at]) - _COMMONPLACE, 0.25) / 4) ** 2
+        is_shared, is_own = has(others, items[at]), 1 - has(stock, items[at])
+        total += weight
+        shared += weight * is_shared
+        own += weight * is_own
+        own_shared += weight * (is_own & is_shared)
+        rare += is_own & is_shared & (weight > _RARE_WEIGHT)
+    return total, shared, own, own_shared, rare
 
 
 @njit(cache=True)
@@ -206,16 +182,9 @@ def _cosine(a: Items, b: Items, counts: Counts, vectors: NDArray[np.int8]) -> fl
 
 
 @njit(cache=True)
-def _found(role: Items, words: Bitmap, counts: Counts) -> float:
-    """The share of a title's weight that the other posting mentions anywhere."""
-    total = found = 0.0
-    for word in role:
-        total += _weight(counts, word)
-        found += _weight(counts, word) * has(words, word)
-    return found / total if total else np.nan
-
-
-@njit(cache=True, inline="always")
-def _named(employer_word: np.uint16, words: Bitmap, counts: Counts) -> float:
-    """How rare an employer's name is, if the other posting has it."""
-    return float(counts[employer_word]["prior"] * has(words, employer_word) * (employer_word != 0))
+def _names(sketch: np.void, other: np.void, counts: Counts) -> float:
+    """How rare the name of the other's employer is, if this posting mentions it."""
+    name, mentions = other["employer_word"], 0
+    for at in range(sketch["word_count"]):
+        mentions += sketch["words"][at] == name
+    return float(counts[name]["prior"]) if name and mentions else 0.0

@@ -29,7 +29,7 @@ def write_verdict(
     """The posting must still be staged."""
     match = finding.match
     if finding.closest:
-        evidence = _evidence(finding.closest, window, scorer)
+        evidence = evidence_of(finding.closest, window, scorer)
     else:
         evidence = Evidence(_match(match) if match else None)
     return Verdict(
@@ -51,7 +51,7 @@ def write_verdict(
     )
 
 
-def _evidence(closest: Comparison, window: Window, scorer: Scorer) -> Evidence:
+def evidence_of(closest: Comparison, window: Window, scorer: Scorer) -> Evidence:
     values = closest.score.values.tolist()
     # NaN, the only value unequal to itself, is a score that could not be taken.
     scores = {
