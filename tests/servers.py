@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -12,9 +13,12 @@ from functools import cached_property
 
 import msgspec
 import pytest
+from confluent_kafka import TopicPartition
+from confluent_kafka.admin import AdminClient
 
 from infra import services
-from samejob.service.kafka import Sender
+from samejob.service.kafka import Sender, client_config
+from samejob.service.orders import Orders
 from samejob.service.store import LIVE, Store, connect
 from samejob.service.topics import Topics
 from samejob.settings import Settings
@@ -76,7 +80,7 @@ class Servers:
 
     def __exit__(self, *_):
         for server in (self.kafka, self.redis):
-            server.stop(services.signal.SIGKILL)
+            server.stop(signal.SIGKILL)
 
 
 class Worker:
@@ -166,8 +170,39 @@ class Pipeline:
     def store(self, window=LIVE, market="default"):
         return Store(self.redis, self.settings, market, window)
 
-    def keys(self):
+    def stored_keys(self):
         return self.redis.keys(f"{self.settings.prefix}samejob:*")
+
+    def table(self, name, window=LIVE):
+        return self.redis.hgetall(f"{self.settings.prefix}samejob:{window}:default:{name}")
+
+    def back_up(self):
+        """Returns what puts Redis back to this moment."""
+        dumps = {key: self.redis.dump(key) for key in self.stored_keys()}
+
+        def roll_back():
+            with self.redis.pipeline() as transaction:
+                transaction.delete("none", *self.stored_keys())
+                for key, dump in dumps.items():
+                    transaction.restore(key, 0, dump)
+                transaction.execute()
+
+        return roll_back
+
+    def lose_redis(self):
+        self.redis.delete(*self.stored_keys())
+
+    def cut(self, topic, offset=-1):
+        """Do as retention does: drop what lies before an offset, by default everything."""
+        admin = AdminClient(client_config(self.settings))
+        places = [
+            TopicPartition(
+                topic, partition, min(offset, self.topics.offsets(topic, partition).stop)
+            )
+            for partition in self.topics.partitions(topic)
+        ]
+        for answer in admin.delete_records(places).values():
+            answer.result()
 
     def run(self, *arguments, status=0):
         command = [*SAMEJOB, *map(str, arguments)]
@@ -189,6 +224,16 @@ class Pipeline:
             value = msgspec.json.encode(message) if isinstance(message, dict) else message
             sender.send(self.topics.raw, None, value, partition=partition)
         sender.flush()
+
+    def order(self, *orders):
+        Orders(self.settings).send(*orders)
+
+    def feed(self, *stages):
+        """Send lists of postings or of orders, each once the one before is answered."""
+        for events in stages:
+            self.send(events) if isinstance(events[0], dict) else self.order(*events)
+            self.settle()
+        return [event for events in stages for event in events]
 
     def settle(self, seconds=120):
         """Wait until the workers have answered everything that was sent."""

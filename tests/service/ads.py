@@ -7,7 +7,9 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 
 from samejob.detector import Detector
+from samejob.intake.posting import Ref
 from samejob.intake.records import read_record
+from samejob.matching.events import Decision, Forget
 
 START = datetime(2025, 1, 6, tzinfo=UTC)
 TITLES = ["Data Engineer", "Backend Developer", "Platform Engineer", "SAP Consultant", "QA Analyst"]
@@ -52,14 +54,37 @@ def ads(count, seed=0, hours_apart=1.0):
     return postings
 
 
-def expected(postings, detector=None, **settings):
-    """The messages that the library gives for these postings, as the CRM would parse them."""
+def expected(events, detector=None, **settings):
+    """The messages that the library gives for postings and orders, as the CRM would parse them."""
     detector = detector or Detector(**settings)
+    messages = []
+    for event in events:
+        if isinstance(event, dict):
+            event = detector.prepare(read_record(event, detector.settings))
+        messages += [json.loads(msgspec.json.encode(message)) for message in detector.decide(event)]
+    return messages
+
+
+def orders(postings, **settings):
+    """A split of the last duplicate, a merge of the last two jobs, and a forget."""
+    verdicts = [m for m in expected(postings, **settings) if m["type"] == "verdict"]
+    copy = [verdict for verdict in verdicts if verdict["reason"] == "similar"][-1]
+    *_, gone, a, b = [ref(verdict) for verdict in verdicts if verdict["verdict"] == "unique"]
     return [
-        json.loads(msgspec.json.encode(message))
-        for posting in postings
-        for message in detector.decide(detector.prepare(read_record(posting, detector.settings)))
+        Decision(a=ref(copy), b=ref(copy["duplicate_of"]), same=False),
+        Decision(a=a, b=b, same=True),
+        Forget(posting=gone),
     ]
+
+
+def story():
+    """Messages of every type."""
+    postings = ads(40)
+    return expected([*postings, *orders(postings), postings[0] | {"closed": True}])
+
+
+def ref(posting):
+    return Ref(posting["source"], posting["id"])
 
 
 def jobs(messages):

@@ -1,21 +1,38 @@
 """A message of the service as one line for people."""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 
 from samejob.matching.messages import Closed, Correction, Forgotten, Message, Verdict
 from samejob.service.rejections import Rejection
+
+if TYPE_CHECKING:  # it imports the detector, which `tail` can do without
+    from samejob.service.comparison import Change, Placement
 
 _decode = msgspec.json.Decoder[Message | Rejection](Message | Rejection).decode
 
 
 def describe(value: bytes) -> str:
     try:
-        return printable(_describe(_decode(value)))
+        return _printable(_describe(_decode(value)))
     except ValueError:  # a type that this version does not know
-        return printable(value[:200].decode(errors="replace"))
+        return _printable(value[:200].decode(errors="replace"))
 
 
-def printable(text: str) -> str:
+def describe_change(change: "Change") -> str:
+    def why(side: "Placement") -> str:
+        earlier = side.duplicate_of
+        return f"{side.reason} to {earlier.source}/{earlier.id}" if earlier else side.reason
+
+    what = f"joins job {change.job_id[:8]}" if change.job_id else "splits off"
+    return _printable(
+        f"{change.source}/{change.id}  {change.title}  {what}  "
+        f"(live: {why(change.live)}; replay: {why(change.replay)})"
+    )
+
+
+def _printable(text: str) -> str:
     """A posting must not steer the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 

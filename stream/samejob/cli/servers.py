@@ -1,5 +1,6 @@
 """What the commands that talk to Kafka have in common."""
 
+import re
 import sys
 import time
 from datetime import UTC, datetime
@@ -23,6 +24,12 @@ class Time(click.ParamType):
         except ValueError:
             self.fail(f"{value!r} is not a time like 2026-03-01 or 2026-03-01T08:00Z", param, ctx)
         return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
+
+
+def replay_name(_: click.Context, __: click.Parameter, name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,60}", name):
+        raise click.BadParameter("it becomes part of a topic's name: use letters, digits and -")
+    return name
 
 
 def report_sent(sent: int, problems: list[str]) -> None:

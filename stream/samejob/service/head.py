@@ -19,8 +19,11 @@ class Plan(msgspec.Struct):
     first: dict[int, int]
     start: dict[int, int]
     end: dict[int, int]
-    decisions: int = 0  # where `postings.decisions` ended
-    finished: bool = False
+    decisions: dict[int, int] = {}  # where `postings.decisions` ended
+
+    @property
+    def length(self) -> int:
+        return sum(self.end.values()) - sum(self.first.values())
 
 
 class Head(msgspec.Struct, kw_only=True):
@@ -37,7 +40,8 @@ class Head(msgspec.Struct, kw_only=True):
     repeats: int = 0
     sequence: int = 0
     size: int = 0
-    plan: Plan | None = None
+    plan: Plan | None = None  # of a replay
+    finished: bool = False
 
     def successor(self) -> "Head":
         return msgspec.structs.replace(

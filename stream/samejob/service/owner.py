@@ -31,7 +31,7 @@ class Owner(Writer):
         super().__init__(settings, store, topics, sender, topics.dedup)
         self._on_step, self._accept_loss = on_step, accept_loss
         self.partition = topics.partition_of(store.market)
-        self._history = f"{topics.identity(topics.ordered)}/{self.partition}"
+        self._history = topics.history(store.market)
         self._reached = 0  # Redis has been this far; if it no longer is, it has lost data
         self._settled = ""  # the version whose outbox is known to be empty
         self._check_fit()
@@ -56,6 +56,10 @@ class Owner(Writer):
                 f"{self.topics.ordered}, or from another partition of it. Check the brokers and "
                 "the prefix, or pass --accept-loss to keep the window and go on with this topic."
             )
+
+    def _discard(self, why: str) -> None:
+        log.error(why)
+        self.store.delete()
 
     def advance(self, records: list[Record]) -> None:
         """Return once all of this partition is answered, up to the last of these records."""

@@ -11,7 +11,7 @@ from samejob.matching.jobs import slots_of
 from samejob.matching.market import Market
 from samejob.matching.messages import Closed, Correction, Message, Verdict
 from samejob.service.kafka import Record, read
-from samejob.service.published import Published, decode_message, read_published
+from samejob.service.published import decode_message, read_in_sequence
 from samejob.service.replica import Replica
 from samejob.service.topics import DAY, Topics
 
@@ -41,18 +41,13 @@ class Past:
             self._lost(f"{topics.ordered} has dropped entries that the window may need")
         first = next(read(topics.settings, topics.ordered, partition, self.offsets[:1]), None)
         self.began = first.timestamp if first else int(time.time() * 1000)
-        self._published = self._read_answers() if first else iter(())
+        head, market = replica.head, replica.store.market
+        since = self.began - CLOCK_SKEW
+        self._published = read_in_sequence(topics, since, head.history, market, head.sequence)
         self._next = next(self._published, None)
 
-    def _read_answers(self) -> Iterator[Published]:
-        topics, replica = self._topics, self._replica
-        since = self.began - CLOCK_SKEW
-        offsets = [topics.offsets(topics.dedup, p, since) for p in topics.partitions(topics.dedup)]
-        history, market = replica.head.history, replica.store.market
-        return read_published(topics, topics.dedup, offsets, history, market, replica.head.sequence)
-
-    def records(self, end: int | None = None) -> Iterator[Record]:
-        offsets = self.offsets if end is None else range(self.offsets.start, end)
+    def records(self, end: int) -> Iterator[Record]:
+        offsets = range(self.offsets.start, end)
         return read(self._topics.settings, self._topics.ordered, self._partition, offsets)
 
     def restore(self, offset: int, event: Event) -> list[Message] | None:

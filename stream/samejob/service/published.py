@@ -14,6 +14,7 @@ from samejob.matching.messages import Message
 from samejob.service.kafka import Sender, read
 from samejob.service.store import Store, pack, unpack
 from samejob.service.topics import Topics
+from samejob.settings import Settings
 
 HEADER = "samejob-answers"
 
@@ -60,20 +61,26 @@ def deliver_leftovers(store: Store, sender: Sender, topic: str) -> None:
         store.mark_delivered(head)
 
 
-def read_published(
-    topics: Topics, topic: str, offsets: list[range], history: str, market: str, after: int = 0
+def read_partition(
+    settings: Settings, topic: str, partition: int, offsets: range, history: str, market: str
 ) -> Iterator[Published]:
-    """One market's messages past a sequence number, in order and once each."""
+    """One market's messages in a partition, with any redeliveries."""
     ours = f"{history} {market}".encode()
+    for record in read(settings, topic, partition, offsets):
+        fields = (dict(record.headers).get(HEADER) or b"").split(b" ", 2)
+        if fields[-1] == ours and record.value:
+            yield Published(int(fields[0]), int(fields[1]), record.value)
 
-    def partition(number: int) -> Iterator[Published]:
-        for record in read(topics.settings, topic, number, offsets[number]):
-            header = dict(record.headers).get(HEADER) or b""
-            if header.split(b" ", 2)[-1] == ours and record.value:
-                sequence, offset, _ = header.split(b" ", 2)
-                yield Published(int(sequence), int(offset), record.value)
 
-    for message in heapq.merge(*map(partition, range(len(offsets)))):
+def read_in_sequence(
+    topics: Topics, since: int, history: str, market: str, after: int
+) -> Iterator[Published]:
+    """A market's live messages from a time and past a sequence number, in order and once each."""
+    topic, logs = topics.dedup, []
+    for partition in topics.partitions(topic):
+        offsets = topics.offsets(topic, partition, since)
+        logs.append(read_partition(topics.settings, topic, partition, offsets, history, market))
+    for message in heapq.merge(*logs):
         if message.sequence > after:
             after = message.sequence
             yield message

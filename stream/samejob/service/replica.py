@@ -48,9 +48,8 @@ class Replica:
     def _load(self) -> None:
         self.release()
         head, tables = self.store.snapshot()
-        if head and len(tables["postings"]) != head.size:
-            log.error(f"Redis has lost part of the window of {self.store.market!r}")
-            self.store.delete()
+        if head and (flaw := self._flaw(head, len(tables["postings"]))):
+            self._discard(f"the stored window of {self.store.market!r} {flaw}")
             head, tables = None, {}
         if head and head.fingerprint != self.detector.fingerprint:
             settings = head.settings(self.settings)
@@ -63,3 +62,15 @@ class Replica:
             log.warning("scoring with the stored window's settings", extra={"facts": head.scoring})
         self.market.load(tables)
         self.head, self._loaded = head or new_head(self.detector), True
+
+    def _flaw(self, head: Head, postings: int) -> str | None:
+        if postings != head.size:
+            return "has lost postings"
+        if head.offset < self.head.offset and head.fingerprint != self.head.fingerprint:
+            return "has gone back to before a promote"
+        return None
+
+    def _discard(self, why: str) -> None:
+        """Only a worker can make a window again."""
+        self.head = new_head(self.detector)
+        raise SamejobError(why)

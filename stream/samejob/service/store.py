@@ -9,6 +9,7 @@ import msgspec
 import redis
 
 from samejob.errors import SamejobError
+from samejob.matching.journal import Changes
 from samejob.matching.messages import Verdict
 from samejob.service.entries import FORMAT
 from samejob.service.head import Head
@@ -18,7 +19,6 @@ LIVE = "live"
 TABLES = ("state", "postings", "vectors", "skills", "decisions")
 LOG_LENGTH = 100_000  # changed keys that a follower can fall behind before it must load anew
 
-Tables = dict[str, dict[bytes, bytes | None]]
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class Commit(msgspec.Struct):
 
     previous: str
     head: Head
-    changes: Tables
+    changes: Changes
 
 
 class Overtaken(Exception):
@@ -115,7 +115,7 @@ class Store:
                 f"samejob reads format {FORMAT}. Run the version that wrote it, or delete the keys "
                 f"{self._hold.removesuffix('hold')}* and a worker will rebuild them."
             )
-        return msgspec.convert(fields, Head)
+        return msgspec.convert(fields, Head, str_keys=True)
 
     @_retried
     def commits_after(self, head: Head) -> list[Commit] | None:
@@ -126,7 +126,8 @@ class Store:
         commits = [msgspec.msgpack.decode(fields[b"commit"], type=Commit) for _, fields in logged]
         if commits:
             return commits if commits[0].previous == head.version else None
-        return [] if stored and msgspec.json.decode(stored)["version"] == head.version else None
+        version = msgspec.json.decode(stored)["version"] if stored else ""
+        return [] if version == head.version else None
 
     @_retried
     def snapshot(self) -> tuple[Head | None, dict[str, dict[bytes, bytes]]]:
@@ -160,53 +161,52 @@ class Store:
     @_retried
     def write(self, commit: Commit, verdicts: dict[bytes, bytes | None], outbox: bytes) -> None:
         """Store a step with the messages that tell of it. Safe to repeat. Raises Overtaken."""
-        keys, head = self._keys, commit.head
         with self.client.pipeline() as pipeline:
-            if not self._begin(pipeline, commit.previous, head):
+            if not self._begin(pipeline, commit):
                 return
             if not commit.previous:  # whatever outlived a lost head is of no use
-                pipeline.unlink(*keys.values())
-            for name, changes in (commit.changes | {"verdicts": verdicts}).items():
-                if kept := {key: value for key, value in changes.items() if value is not None}:
-                    pipeline.hset(keys[name], mapping=kept)
-                if len(kept) < len(changes):
-                    pipeline.hdel(keys[name], *(changes.keys() - kept.keys()))
+                pipeline.unlink(*self._keys.values())
             pipeline.xadd(
-                keys["log"],
+                self._keys["log"],
                 {"commit": msgspec.msgpack.encode(commit)},
-                id=f"{head.changed}-0",
-                minid=max(head.changed - LOG_LENGTH, 0),
+                id=f"{commit.head.changed}-0",
+                minid=max(commit.head.changed - LOG_LENGTH, 0),
                 approximate=False,
             )
-            self._finish(pipeline, head, outbox)
+            self._finish(pipeline, commit.head, commit.changes | {"verdicts": verdicts}, outbox)
 
     @_retried
-    def replace(self, previous: str, other: "Store", head: Head, outbox: bytes) -> None:
-        """Move another window here, in place of this one. Safe to repeat. Raises Overtaken."""
+    def replace(self, commit: Commit, other: "Store", its_head: Head, outbox: bytes) -> None:
+        """As `write`, but the changes apply to another window, which takes this one's place."""
         with self.client.pipeline() as pipeline:
             pipeline.watch(other._keys["head"])
             names = [name for name in (*TABLES, "verdicts") if pipeline.exists(other._keys[name])]
-            gone = other._head(pipeline) is None
-            if not self._begin(pipeline, previous, head):
+            unchanged = other._head(pipeline) == its_head
+            if not self._begin(pipeline, commit):
                 return
-            if gone:
+            if not unchanged:
                 raise Overtaken
-            pipeline.unlink(*self._keys.values())
+            pipeline.unlink(*self._keys.values())  # without its log, followers load anew
             for name in names:
                 pipeline.rename(other._keys[name], self._keys[name])
             pipeline.unlink(*other._keys.values())
-            self._finish(pipeline, head, outbox)
+            self._finish(pipeline, commit.head, commit.changes, outbox)
 
-    def _begin(self, pipeline: Any, previous: str, head: Head) -> bool:
-        """Open a transaction on top of `previous`. False if an earlier attempt got through."""
+    def _begin(self, pipeline: Any, commit: Commit) -> bool:
+        """Open a transaction on top of the step before. False if an earlier attempt got through."""
         pipeline.watch(self._keys["head"])
         version = stored.version if (stored := self._head(pipeline)) else ""
-        if version not in (previous, head.version):
+        if version not in (commit.previous, commit.head.version):
             raise Overtaken
         pipeline.multi()
-        return version == previous
+        return version == commit.previous
 
-    def _finish(self, pipeline: Any, head: Head, outbox: bytes) -> None:
+    def _finish(self, pipeline: Any, head: Head, tables: Changes, outbox: bytes) -> None:
+        for name, changes in tables.items():
+            if kept := {key: value for key, value in changes.items() if value is not None}:
+                pipeline.hset(self._keys[name], mapping=kept)
+            if len(kept) < len(changes):
+                pipeline.hdel(self._keys[name], *(changes.keys() - kept.keys()))
         if outbox:
             pipeline.hset(self._keys["outbox"], head.version, outbox)
         pipeline.set(self._keys["head"], msgspec.json.encode(head)).execute()

@@ -40,7 +40,7 @@ class Topics:
         self.dedup = f"{settings.prefix}postings.dedup"
         self.rejected = f"{settings.prefix}postings.rejected"
         errors: list[KafkaError] = []
-        config = client_config(settings) | {"error_cb": errors.append}
+        config: Any = client_config(settings) | {"error_cb": errors.append}
         try:
             self._admin = AdminClient(config)
         except KafkaException as error:
@@ -136,6 +136,10 @@ class Topics:
     def partition_of(self, market: str) -> int:
         """The partition of the ordered topic that holds this market's history."""
         return zlib.crc32(market.encode()) % len(self.partitions(self.ordered))
+
+    def history(self, market: str) -> str:
+        """Names the log that the offsets of a market's window refer to."""
+        return f"{self.identity(self.ordered)}/{self.partition_of(market)}"
 
     def offsets(self, topic: str, partition: int, since: int | None = None) -> range:
         """What a partition holds now, or the part of it from a time in ms."""

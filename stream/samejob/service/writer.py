@@ -51,6 +51,7 @@ class Writer(Replica):
         super().__init__(settings, store)
         self.topics, self.sender, self.output = topics, sender, output
         self.forgotten: dict[Ref, int] = {}  # no text of theirs from up to that time is written
+        self.rejected = 0
         self._poison: dict[tuple[int, bytes | None], BadPosting] = {}
 
     def write(
@@ -96,8 +97,8 @@ class Writer(Replica):
                 self.write(orders, self.head.successor(), publish=False)
         for records in batches(past.records(end)):
             yield self.write_history(records, records[-1].offset + 1, past, publish=publish)
-        if self.head.offset < end or not self.head.version:
-            self.write_history([], end)
+        past.take_until(end)
+        self.write_history([], end)
 
     def _orders_before(self, timestamp: int) -> Iterator[Record]:
         """Decisions outlive the history, in a topic of their own."""
@@ -182,6 +183,7 @@ class Writer(Replica):
 
     def _reject(self, record: Record, error: BadPosting) -> None:
         log.error(f"skipped {record.topic} offset {record.offset}: {error}")
+        self.rejected += 1
         if self.output == self.topics.dedup:
             self.sender.send(self.topics.rejected, None, msgspec.json.encode(reject(record, error)))
             self.sender.flush()
