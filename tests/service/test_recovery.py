@@ -115,6 +115,6 @@ def test_a_worker_refuses_a_window_that_does_not_fit(pipeline):
 
     admin = AdminClient(client_config(pipeline.settings))
     ordered = pipeline.topics.ordered
-    admin.create_partitions([NewPartitions(ordered, 6)])[ordered].result()
-    until(lambda: len(pipeline.topics.partitions(ordered)) == 6, "the new partitions")
+    admin.create_partitions([NewPartitions(ordered, 4)])[ordered].result()
+    until(lambda: len(pipeline.topics.partitions(ordered)) == 4, "the new partitions")
     assert "gained partitions" in pipeline.run("worker", status=1).stderr

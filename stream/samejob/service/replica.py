@@ -5,7 +5,7 @@ import logging
 from samejob.detector import Detector
 from samejob.errors import SamejobError
 from samejob.matching.market import Market
-from samejob.service.head import new_head
+from samejob.service.head import Head, new_head
 from samejob.service.store import Store
 from samejob.settings import Settings
 
