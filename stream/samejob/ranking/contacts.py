@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from samejob.features.cleaning import clean_text
 from samejob.features.gazetteer import place_words, sites_named
@@ -16,11 +17,14 @@ _sites_named = sites_named.__wrapped__
 _ROLE_NOUNS = frozenset(read_lists("titles")["context"]["roles"])
 _LONGEST_CONTACT = 100
 _BETWEEN_FIELDS = re.compile(r"\t| {3,}|[|•·]| [-–—] ")
-_ANCHOR = re.compile(r"(?i)</?a\b[^<>]{0,2000}>")
 _CHANNEL = (
     r"(?:e-?mail|mail|(?:mobile |cell |tele)?phone|tel|telefon|mobile?|cell|handy|fax|whatsapp"
     r"|linked ?in|xing|git(?:hub|lab)?|bitbucket|skype|telegram|twitter|instagram|facebook"
     r"|portfolio|web(?:site|seite)?|homepage|blog)"
+)
+# A link that shows only "GitHub" or "Portfolio", in Word or HTML, or in Markdown.
+_PROFILE_LINK = re.compile(
+    rf"(?i)<a [^<>]{{0,2000}}>\W{{0,9}}{_CHANNEL}\W{{0,9}}</a>|\[{_CHANNEL}\]\([^()\n]{{0,2000}}\)"
 )
 _REACH = re.compile(
     rf"(?i)(?:\b{_CHANNEL}\b[.: ]{{0,4}})?(?<![\w.+%-])(?:"
@@ -34,13 +38,19 @@ _LABELLED = re.compile(
     r"|location|city(?: of residence)?|residence|(?:date|place) of birth|dob|born|geboren"
     r"|geburts(?:datum|ort)|nationality|staatsangehörigkeit|marital status|familienstand"
     r"|e-?mail|phone|telefon|linked ?in|xing|skype|telegram) ?:"
-    rf"|\W*(?:{_CHANNEL}|contacts?|kontakt) ?:\W*$|\W*git(?:hub|lab) ?: ?[\w-]+$"
+    r"|\W*git(?:hub|lab) ?: ?[\w-]+$"
 )
+# What is left of a label once its value is gone. Without a colon, these few are skills.
+_BARE_LABEL = re.compile(
+    rf"(?i)\W*(?!(?:git\w*|bitbucket|web|mobile)$)(?:{_CHANNEL}|contacts?|kontakt)\W*"
+)
+_CONTACT_PERSON = re.compile(r"(?i)^(?:contact|kontakt) ?: ?")
 _ADDRESS = re.compile(
     r"\b\d{1,5}[a-zA-Z]?,? (?:[A-Z\d][\w.'’-]* ){1,4}"
     r"(?:St(?:reet)?|Ave(?:nue)?|R(?:oa)?d|Lane|Ln|Dr(?:ive)?|Boulevard|Blvd|Way|Court|Place)\b"
     r"|(?i:stra(?:ß|ss)e|str\.|weg|allee|platz|gasse|damm|ufer) ?\d"
-    r"|(?:^|, )(?:D-)?\d{5} [A-ZÄÖÜ]|, [A-Z]{2} \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}$"
+    r"|^(?:D-)?\d{5} [A-ZÄÖÜ]|\b[A-Z]{2} \d{5}(?:-\d{4})?$|^(?:Apt|Suite|Flat)\.? \d"
+    r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}$"
 )
 _PARTICLES = frozenset(["von", "van", "der", "den", "de", "da", "del", "al", "bin", "zu", "am"])
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:[.'’-]+[^\W\d_]*)*")
@@ -48,7 +58,7 @@ _NAME_WORD = re.compile(r"[^\W\d_]+(?:[.'’-]+[^\W\d_]*)*")
 
 def without_contacts(text: str, vocabulary: Vocabulary) -> str:
     """Clean text, with each field (a cell, or what stands between two bars) on its own line."""
-    fields = clean_text(_BETWEEN_FIELDS.sub("\n", _ANCHOR.sub("", text))).splitlines()
+    fields = clean_text(_BETWEEN_FIELDS.sub("\n", _PROFILE_LINK.sub("", text))).splitlines()
     kept: list[str] = []
     names: list[str] = []
     for field in fields:
@@ -64,16 +74,27 @@ def without_contacts(text: str, vocabulary: Vocabulary) -> str:
 
 def _pieces(field: str, vocabulary: Vocabulary) -> Iterator[str]:
     """What stands between a field's commas, unless it is about the person."""
-    if len(field) <= _LONGEST_CONTACT and (_LABELLED.match(field) or _ADDRESS.search(field)):
+    if len(field) <= _LONGEST_CONTACT and _LABELLED.match(field):
         return
     field = _REACH.sub(lambda reach: _unless_skill(reach, vocabulary), field)
-    pieces = [piece.strip() for piece in field.split(", ")]
-    if len(pieces) > 1 and all(map(_is_place, pieces)):  # Phoenix, AZ
-        return
-    for piece in pieces:
-        proper = _is_name(piece, vocabulary) or _is_place(piece)
-        if any(map(str.isalpha, piece)) and (not proper or len(vocabulary.find(piece))):
+    pieces = [piece.strip() for piece in _CONTACT_PERSON.sub("", field).split(", ")]
+    for piece, following in pairwise([*pieces, ""]):
+        if len(piece) > _LONGEST_CONTACT:
             yield piece
+        elif _is_whereabouts(piece, vocabulary) or _BARE_LABEL.fullmatch(piece):
+            continue
+        elif _is_place(piece) and _is_whereabouts(following, vocabulary):
+            continue  # In "Phoenix, AZ", Phoenix is no framework.
+        elif _is_name(piece, vocabulary) and not len(vocabulary.find(piece)):
+            continue
+        elif any(map(str.isalpha, piece)):
+            yield piece
+
+
+def _is_whereabouts(piece: str, vocabulary: Vocabulary) -> bool:
+    if len(piece) > _LONGEST_CONTACT:
+        return False
+    return bool(_ADDRESS.search(piece)) or (_is_place(piece) and not len(vocabulary.find(piece)))
 
 
 def _unless_skill(reach: re.Match[str], vocabulary: Vocabulary) -> str:
@@ -84,8 +105,7 @@ def _unless_skill(reach: re.Match[str], vocabulary: Vocabulary) -> str:
 
 
 def _is_place(piece: str) -> bool:
-    short = len(piece) <= _LONGEST_CONTACT and piece[:1].isupper()
-    return short and bool(_sites_named("".join(place_words(piece))))
+    return piece[:1].isupper() and bool(_sites_named("".join(place_words(piece))))
 
 
 def _is_name(piece: str, vocabulary: Vocabulary) -> bool:

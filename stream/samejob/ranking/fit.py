@@ -13,8 +13,8 @@ from samejob.ranking.occupations import Floats, Side, load_occupations, unit, wo
 from samejob.ranking.resume import Resume
 
 # The score is a weighted mean of four cosines. docs/ranking.md says how these were chosen.
-_OCCUPATION, _TITLE, _SKILLS, _RELATED_SKILLS = 0.24, 0.45, 0.28, 0.03
-_HELD_TITLES = 1.5  # against 1 for the titles that the rest of the résumé implies
+_OCCUPATION, _TITLE, _SKILLS, _RELATED_SKILLS = 0.23, 0.46, 0.28, 0.03
+_HELD_TITLES = 3  # against 1 for the titles that the rest of the résumé implies
 _IN_TITLE = 3
 # As if every posting asked for two more skills, so that a teaser with one is no perfect match.
 _UNSTATED_SKILLS = 8

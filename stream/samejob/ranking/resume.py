@@ -25,7 +25,7 @@ class Resume:
 
     def __init__(self, document: bytes | str, vocabulary: Vocabulary) -> None:
         self.text = without_contacts(read_document(document), vocabulary)
-        if not any(map(str.isalpha, self.text)):
+        if not self.text.strip():
             raise BadResume("it has no text other than contact details")
         self.terms = _mentions(vocabulary.find(self.text), len(vocabulary))
         words = _NUMBER.sub("", self.text)

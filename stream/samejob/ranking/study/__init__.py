@@ -1,0 +1,1 @@
+"""Measures the ways of ranking against people's rankings."""
