@@ -1,0 +1,1 @@
+"""What people do with verdicts: review them, look jobs up, and refit the scorer."""

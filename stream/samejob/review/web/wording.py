@@ -1,0 +1,33 @@
+"""How values read on a page."""
+
+import re
+from datetime import date
+
+from samejob.review.jobs import moment
+
+_WEB_LINK = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
+
+
+def web_link(url: str) -> str:
+    """The link if a browser may follow it; any other scheme could run code."""
+    return url if _WEB_LINK.fullmatch(url.replace(" ", "%20")) else ""
+
+
+def day(when: date | int | None) -> str:
+    when = moment(when) if isinstance(when, int) else when
+    return f"{when.day} {when:%b %Y}" if when else ""
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+FILTERS = {each.__name__: each for each in (web_link, day, number, percent, counted)}
