@@ -30,6 +30,11 @@ def test_labels_are_read_as_people_write_them(read):
     ]
 
 
+def test_the_guard_against_formulas_is_taken_off(read):
+    (pair,) = read("a,b,same\n'-x7Q,'twas,1\n")
+    assert (pair.a.id, pair.b.id) == ("-x7Q", "'twas")
+
+
 def test_a_workbook_gives_its_numbers_as_ids(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "pairs.xlsx") as workbook:
         sheet = workbook.add_worksheet()

@@ -1,5 +1,6 @@
 """Labelled pairs: a table with the columns a, b and same."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from samejob.skills.sheets import Record, Sheet, printable
 
 COLUMNS = ("a", "b", "same", "kind", "a_source", "b_source")
 
+# What our CSV files put before a cell that a spreadsheet would take for a formula.
+_GUARD = re.compile(r"^'(?=\s*[=+@-])")
 _LABELS = {
     **dict.fromkeys(("1", "1.0", "true", "yes", "y", "wahr", "ja"), True),
     **dict.fromkeys(("0", "0.0", "false", "no", "n", "falsch", "nein"), False),
@@ -37,6 +40,7 @@ def read_pairs(path: Path) -> list[Pair]:
 
 
 def _pair(where: str, record: Record) -> Pair:
+    record = {column: _GUARD.sub("", cell) for column, cell in record.items()}
     a, b = (Ref(record.get(f"{side}_source", ""), record[side]) for side in "ab")
     same = _LABELS.get(record["same"].lower())
     if not (a.id and b.id):
