@@ -44,7 +44,7 @@ def measure_rate(pipeline: Pipeline, postings: list[Posting], workers: int) -> N
         worker.stop()
     pipeline.send(map(msgspec.json.encode, postings[100:]))
     started = [pipeline.start_worker(wait=False) for _ in range(workers)]
-    until(lambda: any(worker.said("ready") for worker in started), "a worker to join")
+    until(lambda: any(worker.said("joined the group") for worker in started), "a worker to join")
     began = time.monotonic()
     cpu = sum(gauge(worker, "process_cpu_seconds_total") for worker in started)
     last = topics.offsets(topics.raw, 0).stop

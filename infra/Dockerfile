@@ -4,8 +4,8 @@ RUN apt-get update && apt-get install -y --no-install-recommends g++
 # hnswlib would otherwise be compiled for the CPU of the machine that builds the image.
 ENV HNSWLIB_NO_NATIVE=1
 WORKDIR /source
-COPY requirements.txt ./
-RUN python -m venv /opt/samejob && /opt/samejob/bin/pip install --no-cache-dir -r requirements.txt
+COPY requirements/run.txt ./
+RUN python -m venv /opt/samejob && /opt/samejob/bin/pip install --no-cache-dir -r run.txt
 COPY pyproject.toml README.md LICENSE ./
 COPY stream stream
 RUN /opt/samejob/bin/pip install --no-cache-dir --no-deps .

@@ -108,6 +108,9 @@ class Worker:
 
         return until(found, f"{text!r} in {self.log}")[-1]
 
+    def partitions(self):
+        return self.wait_for("joined the group")["partitions"]
+
     def get(self, path):
         url = self.wait_for("listening")["url"] + path
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -214,7 +217,7 @@ class Pipeline:
         log = self.servers.folder / f"{self.settings.prefix}worker-{len(self.workers)}.log"
         self.workers.append(worker := Worker(arguments, self.environment, log))
         if wait:
-            worker.wait_for("ready")
+            worker.wait_for("joined the group")
         return worker
 
     def send(self, messages, partition=0):

@@ -72,9 +72,7 @@ class Storm:
         time.sleep(self.rng.uniform(0, 0.15))
 
     def kill(self, send):
-        victim = (
-            self.wait_for_owner() if self.rng.random() < 0.75 else self.rng.choice(self.workers)
-        )
+        victim = self.rng.choice([self.wait_for_owner()] * 2 + self.workers)
         victim.kill()
         self.workers[self.workers.index(victim)] = self.pipeline.start_worker(wait=False)
         send()
@@ -88,7 +86,7 @@ class Storm:
 
     def join_and_leave(self, send):
         self.workers.append(newcomer := self.pipeline.start_worker(wait=False))
-        newcomer.wait_for("ready")
+        newcomer.wait_for("joined the group")
         self.strike_while_busy(send)
         self.workers.remove(leaver := self.wait_for_owner())
         assert leaver.stop() == 0, leaver.log.read_text()
@@ -134,7 +132,7 @@ class Storm:
         partition = f"{topics.ordered}/{topics.partition_of('default')}"
 
         def owner():
-            latest = {worker: worker.wait_for("ready")["partitions"] for worker in self.workers}
+            latest = {worker: worker.partitions() for worker in self.workers}
             owners = [worker for worker in self.workers if partition in latest[worker]]
             return len(owners) == 1 and owners[0]
 

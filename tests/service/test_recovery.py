@@ -93,10 +93,8 @@ def test_reset_offsets_score_nothing_again_but_a_recreated_topic_is_scored(pipel
     topics.delete(topics.raw)
     topics.create(topics.raw)
     pipeline.send(postings[100:])
-    assert worker.process.wait(90) == 1
-    assert worker.said("made again")
-    pipeline.start_worker()
     pipeline.settle()
+    assert worker.said("made again")
     assert pipeline.messages() == expected(postings)
 
 

@@ -25,7 +25,7 @@ def test_copies_in_partitions_of_two_workers_are_one_job(pipeline):
     raw = f"{pipeline.topics.raw}/"
     until(
         lambda: all(
-            sum(name.startswith(raw) for name in worker.wait_for("ready")["partitions"]) == 1
+            sum(name.startswith(raw) for name in worker.partitions()) == 1
             for worker in (first, second)
         ),
         "each worker to have one raw partition",

@@ -6,6 +6,7 @@ import msgspec
 
 from samejob.matching.messages import Closed, Correction, Forgotten, Message, Verdict
 from samejob.service.rejections import Rejection
+from samejob.terminal import printable
 
 if TYPE_CHECKING:  # it imports the detector, which `tail` can do without
     from samejob.service.comparison import Change, Placement
@@ -15,9 +16,9 @@ _decode = msgspec.json.Decoder[Message | Rejection](Message | Rejection).decode
 
 def describe(value: bytes) -> str:
     try:
-        return _printable(_describe(_decode(value)))
+        return printable(_describe(_decode(value)))
     except ValueError:  # a type that this version does not know
-        return _printable(value[:200].decode(errors="replace"))
+        return printable(value[:200].decode(errors="replace"))
 
 
 def describe_change(change: "Change") -> str:
@@ -26,15 +27,10 @@ def describe_change(change: "Change") -> str:
         return f"{side.reason} to {earlier.source}/{earlier.id}" if earlier else side.reason
 
     what = f"joins job {change.job_id[:8]}" if change.job_id else "splits off"
-    return _printable(
+    return printable(
         f"{change.source}/{change.id}  {change.title}  {what}  "
         f"(live: {why(change.live)}; replay: {why(change.replay)})"
     )
-
-
-def _printable(text: str) -> str:
-    """A posting must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _describe(message: Message | Rejection) -> str:

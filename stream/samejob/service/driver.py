@@ -11,7 +11,7 @@ import ssl
 import sys
 from collections import defaultdict, deque
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import aiokafka
 import faust
@@ -29,13 +29,7 @@ SESSION_TIMEOUT = 6  # seconds until a silent worker is replaced; the least that
 log = logging.getLogger(__name__)
 log.setLevel(logging.WARNING)  # Faust tells of each start and stop under its subclasses' module
 
-
-class Fetch(NamedTuple):
-    """The records that one poll brought for one topic."""
-
-    number: int
-    generation: int
-    partitions: dict[TP, list[Record]]
+Fetch = list[list[Record]]  # what one poll brought for one topic, by partition
 
 
 class _Thread(stock.AIOKafkaConsumerThread):
@@ -74,14 +68,13 @@ class Consumer(stock.Consumer):
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self._fetches: dict[str, deque[Fetch]] = defaultdict(deque)
+        self._fetches: dict[str, deque[tuple[int, Fetch]]] = defaultdict(deque)
         self._count = 0
 
     def _new_consumer_thread(self) -> _Thread:
         return _Thread(self, loop=self.loop, beacon=self.beacon)
 
     async def _getmany(self, active_partitions: set[TP] | None, timeout: float) -> Any:
-        generation = self.app.consumer_generation_id
         by_topic: dict[str, dict[TP, list[Record]]] = defaultdict(dict)
         for tp, fetched in (await super()._getmany(active_partitions, timeout)).items():
             if fetched:
@@ -91,7 +84,7 @@ class Consumer(stock.Consumer):
         events = {}
         for topic, partitions in by_topic.items():
             self._count += 1
-            self._fetches[topic].append(Fetch(self._count, generation, partitions))
+            self._fetches[topic].append((self._count, [*partitions.values()]))
             events[next(iter(partitions))] = [self._count]
         return events
 
@@ -104,8 +97,8 @@ class Consumer(stock.Consumer):
     def take(self, topic: str, event: bytes) -> list[Fetch]:
         """The fetch that an event stands for, after any whose events Faust has dropped."""
         waiting, taken = self._fetches[topic], []
-        while waiting and waiting[0].number <= int(event):
-            taken.append(waiting.popleft())
+        while waiting and waiting[0][0] <= int(event):
+            taken.append(waiting.popleft()[1])
         return taken
 
     async def store_offsets(self, offsets: Mapping[TP, int]) -> None:

@@ -49,10 +49,26 @@ class _JsonLines(logging.Formatter):
         return msgspec.json.encode(line).decode()
 
 
+class _Hush(logging.Filter):
+    """While a broker is down, the Kafka clients say so many times a second."""
+
+    def __init__(self) -> None:
+        self._said: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not record.name.startswith(("aiokafka", "librdkafka")):
+            return True
+        place = record.pathname, record.lineno
+        if news := record.created > self._said.get(place, 0) + 10:
+            self._said[place] = record.created
+        return news
+
+
 def log_as_json() -> None:
     """One object a line on standard error. Libraries are heard from warnings up."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
+    handler.addFilter(_Hush())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("samejob").setLevel(logging.INFO)
     logging.captureWarnings(True)

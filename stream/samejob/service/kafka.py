@@ -13,9 +13,9 @@ from samejob.settings import Settings
 MESSAGE_LIMIT = 1_000_000  # just under what a Kafka topic takes by default
 PATIENCE = 60  # seconds; enough to sit out a broker's restart
 
-log = logging.getLogger("samejob.kafka")
-log.addHandler(logging.NullHandler())  # a command reports the failure once, in its own words
-log.addFilter(lambda record: "CONFWARN" not in record.getMessage())  # about our own choices
+_log = logging.getLogger("librdkafka")
+_log.addHandler(logging.NullHandler())  # a command reports the failure once, in its own words
+_log.addFilter(lambda record: "CONFWARN" not in record.getMessage())  # about our own choices
 
 Headers = Sequence[tuple[str, Any]]
 
@@ -54,7 +54,7 @@ def client_config(settings: Settings) -> dict[str, Any]:
     config = {
         "bootstrap.servers": settings.brokers,
         "client.id": "samejob",
-        "logger": log,
+        "logger": _log,
         "reconnect.backoff.max.ms": 1000,
         "security.protocol": security_protocol(settings),
         "ssl.ca.location": settings.kafka_ca,

@@ -4,6 +4,8 @@ They go through `postings.decisions`, which is kept for ever; a worker orders th
 postings.
 """
 
+import threading
+
 import msgspec
 
 from samejob.errors import SamejobError
@@ -23,16 +25,22 @@ class Orders:
     def __init__(self, settings: Settings) -> None:
         self._settings, self._topics = settings, Topics(settings)
         self._topics.create(self._topics.decisions)
+        self._sender, self._lock = Sender(settings), threading.Lock()
 
     def send(self, *orders: Decision | Forget) -> None:
         """Return once Kafka has them. They take effect when a worker gets to them."""
         for order in orders:
             if order.market not in self._settings.markets:
                 raise SamejobError(f"the market {order.market!r} is not configured")
-        sender = Sender(self._settings)
-        for order in orders:
-            sender.send(self._topics.decisions, order.market, msgspec.json.encode(order))
-        sender.flush()
+        topic = self._topics.decisions
+        with self._lock:
+            try:
+                for order in orders:
+                    self._sender.send(topic, order.market, msgspec.json.encode(order))
+                self._sender.flush()
+            except SamejobError:
+                self._sender = Sender(self._settings)  # one that has failed takes nothing more
+                raise
 
     def forget(self, *orders: Forget) -> None:
         """Also erase the text now, from replays too, which no worker looks after."""
@@ -41,7 +49,7 @@ class Orders:
         for window in (LIVE, *map(replay_window, self._topics.replays())):
             for order in orders:
                 store = Store(client, self._settings, order.market, window)
-                store.erase_verdict(posting_key(order.posting.source, order.posting.id))
+                store.erase_text(posting_key(order.posting.source, order.posting.id))
 
 
 def forgotten(topics: Topics, market: str) -> dict[Ref, int]:

@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class Owner(Writer):
-    """`on_step` hears of every step that was published, with the answers in it."""
+    """`on_step` hears of every step that was published, with the answers in it.
+
+    `checkpoint` is called wherever long work can be given up, which it does by raising.
+    """
 
     def __init__(
         self,
@@ -26,10 +29,11 @@ class Owner(Writer):
         topics: Topics,
         sender: Sender,
         on_step: Callable[[list[Answer]], None],
+        checkpoint: Callable[[], None],
         accept_loss: bool,
     ) -> None:
         super().__init__(settings, store, topics, sender, topics.dedup)
-        self._on_step, self._accept_loss = on_step, accept_loss
+        self._on_step, self._checkpoint, self._accept_loss = on_step, checkpoint, accept_loss
         self.partition = topics.partition_of(store.market)
         self._history = topics.history(store.market)
         self._reached = 0  # Redis has been this far; if it no longer is, it has lost data
@@ -66,6 +70,7 @@ class Owner(Writer):
         if records:
             self._reached = max(self._reached, records[0].offset)
         while True:
+            self._checkpoint()
             try:
                 return self._advance(records)
             except Overtaken:
@@ -75,7 +80,7 @@ class Owner(Writer):
 
     def _advance(self, records: list[Record]) -> None:
         while self.store.is_held():
-            self._on_step([])
+            self._checkpoint()
             time.sleep(0.05)
         self.follow()
         if self.head.version != self._settled:
@@ -100,3 +105,4 @@ class Owner(Writer):
             log.warning("Redis is behind the history: rebuilding", extra={"facts": facts})
         for answers in self.restore(past, past.offsets.stop):
             self._on_step(answers)
+            self._checkpoint()

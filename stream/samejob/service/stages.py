@@ -1,7 +1,10 @@
 """What the two agents do with their records. It blocks, so each stage has a thread of its own."""
 
+import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -9,14 +12,24 @@ from samejob.detector import Detector
 from samejob.errors import SamejobError
 from samejob.service import metrics
 from samejob.service.health import Pulse
-from samejob.service.kafka import Record, Sender, log
+from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
 from samejob.service.prepare import Prepared, prepare_order, prepare_postings
 from samejob.service.rejections import Rejection
 from samejob.service.store import Store, connect
 from samejob.service.topics import Topics
-from samejob.service.writer import Answer, batches
+from samejob.service.writer import batches
 from samejob.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+class TopicRecreated(SamejobError):
+    """Its offsets have started over, so what the worker remembers of them is wrong."""
+
+
+class _Interrupted(Exception):
+    """The worker stops or has lost the partition. Whoever has it next starts from the commit."""
 
 
 class Prepare:
@@ -29,27 +42,21 @@ class Prepare:
         self._sender = Sender(settings, wait_for_ever=True)
         self._partitions = {market: topics.partition_of(market) for market in settings.markets}
         self._identities = {name: topics.identity(name) for name in (topics.raw, topics.decisions)}
-        self._next: dict[tuple[str, int], int] = {}
 
-    def handle(self, partitions: Iterable[list[Record]]) -> None:
-        """Return once the brokers have an entry or a rejection for all that the records hold."""
+    def handle(self, partitions: Collection[list[Record]]) -> Iterator[Record]:
+        """Yield each partition's last record once the brokers have all entries and rejections."""
         for records in partitions:
-            first = records[0]
-            if first.offset < self._next.get((first.topic, first.partition), first.offset + 1):
-                self._check_identity(first.topic)
-            self._next[first.topic, first.partition] = records[-1].offset + 1
             for record in records:
                 for answer in self._answers(record):
                     self._send(answer)
         self._sender.flush()
+        return (records[-1] for records in partitions)
 
-    def tend(self) -> None:
-        self._check_identity(self._topics.raw)
-
-    def _check_identity(self, topic: str) -> None:
-        """Under its old identity, a new topic's records would be dropped as repeats."""
-        if self._topics.identity(topic) != self._identities[topic]:
-            raise SamejobError(f"{topic} was deleted and made again; start the worker anew")
+    def check_identities(self) -> None:
+        """Under its old identity, a new topic's records are dropped as repeats."""
+        for topic, identity in self._identities.items():
+            if self._topics.identity(topic) != identity:
+                raise TopicRecreated(f"{topic} was deleted and made again")
 
     def _answers(self, record: Record) -> Iterable[Prepared | Rejection]:
         identity = self._identities[record.topic]
@@ -71,41 +78,48 @@ class Decide:
 
     def __init__(self, settings: Settings, topics: Topics, accept_loss: bool) -> None:
         self.pulse = Pulse()
+        self.assigned: set[int] | None = None  # None while the group deals out the partitions
+        self.stopping = False
         self._settings = settings
         client, sender = connect(settings), Sender(settings, wait_for_ever=True)
         _check_redis(client.info())
-        stores = [Store(client, settings, m, on_failure=self._wait) for m in settings.markets]
-        self._owners = [
-            Owner(settings, store, topics, sender, self._stepped, accept_loss) for store in stores
-        ]
+        self._owners = []
+        for market in settings.markets:
+            store = Store(client, settings, market, on_failure=self._wait)
+            checkpoint = partial(self._checkpoint, topics.partition_of(market))
+            hooks = metrics.count_answers, checkpoint
+            self._owners.append(Owner(settings, store, topics, sender, *hooks, accept_loss))
 
-    def handle(self, partitions: Iterable[list[Record]]) -> None:
-        """Return once the brokers have the answers to all of these entries."""
+    def handle(self, partitions: Iterable[list[Record]]) -> Iterator[Record]:
+        """Yield a record once the brokers have the answers to it and to all before it."""
         for records in partitions:
-            for batch in batches(records):
-                for owner in self._owners:
-                    if owner.partition == batch[0].partition:
-                        owner.advance(batch)
+            with suppress(_Interrupted):
+                for batch in batches(records):
+                    for owner in self._owners:
+                        if owner.partition == batch[0].partition:
+                            owner.advance(batch)
+                    yield batch[-1]
 
-    def tend(self, assigned: set[int] | None) -> None:
-        """Between records: repair our windows, and follow or drop those of other workers.
-
-        `assigned` is None while the group is dealing out the partitions.
-        """
+    def tend(self) -> None:
+        """Between records: repair our windows, and follow or drop those of other workers."""
         for owner in self._owners:
-            if assigned and owner.partition in assigned:
-                owner.advance([])
-            elif self._settings.standby:
-                owner.follow()
-            elif assigned is not None:
-                owner.release()
-            metrics.WINDOW.labels(owner.store.market).set(len(owner.market))
+            with suppress(_Interrupted):
+                if (assigned := self.assigned) and owner.partition in assigned:
+                    owner.advance([])
+                elif self._settings.standby:
+                    owner.follow()
+                elif assigned is not None:
+                    owner.release()
+            metrics.show_window(owner.store.market, len(owner.market))
 
-    def _stepped(self, answers: list[Answer]) -> None:
+    def _checkpoint(self, partition: int) -> None:
         self.pulse.beat()
-        metrics.count_answers(answers)
+        if self.stopping or ((assigned := self.assigned) is not None and partition not in assigned):
+            raise _Interrupted
 
     def _wait(self, cause: str) -> None:
+        if self.stopping:
+            raise _Interrupted
         if not self.pulse.trouble:
             log.error(f"waiting for Redis: {cause}")
         self.pulse.trouble = f"waiting for Redis: {cause}"

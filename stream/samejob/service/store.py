@@ -17,6 +17,8 @@ from samejob.settings import Settings
 
 LIVE = "live"
 TABLES = ("state", "postings", "vectors", "skills", "decisions")
+# The verdict that gave a posting its job, and its latest one, if that only says it was seen again.
+TEXTS = ("verdicts", "revisits")
 LOG_LENGTH = 100_000  # changed keys that a follower can fall behind before it must load anew
 
 P = ParamSpec("P")
@@ -64,6 +66,10 @@ def unpack(packed: bytes) -> bytes:
     return bytes(cramjam.zstd.decompress(packed))
 
 
+def _verdict(packed: bytes | None) -> Verdict | None:
+    return msgspec.json.decode(unpack(packed), type=Verdict) if packed else None
+
+
 def give_up(cause: str) -> NoReturn:
     raise SamejobError(f"Redis failed: {cause}")
 
@@ -97,7 +103,7 @@ class Store:
         self.client, self.market, self.on_failure = client, market, on_failure
         self._keys = {
             name: f"{settings.prefix}samejob:{window}:{market}:{name}"
-            for name in (*TABLES, "verdicts", "head", "log", "outbox")
+            for name in (*TABLES, *TEXTS, "head", "log", "outbox")
         }
         self._hold = f"{settings.prefix}samejob:{window}:{market}:hold"
 
@@ -159,7 +165,7 @@ class Store:
                 yield name, page
 
     @_retried
-    def write(self, commit: Commit, verdicts: dict[bytes, bytes | None], outbox: bytes) -> None:
+    def write(self, commit: Commit, texts: Changes, outbox: bytes) -> None:
         """Store a step with the messages that tell of it. Safe to repeat. Raises Overtaken."""
         with self.client.pipeline() as pipeline:
             if not self._begin(pipeline, commit):
@@ -173,14 +179,14 @@ class Store:
                 minid=max(commit.head.changed - LOG_LENGTH, 0),
                 approximate=False,
             )
-            self._finish(pipeline, commit.head, commit.changes | {"verdicts": verdicts}, outbox)
+            self._finish(pipeline, commit.head, commit.changes | texts, outbox)
 
     @_retried
     def replace(self, commit: Commit, other: "Store", its_head: Head, outbox: bytes) -> None:
         """As `write`, but the changes apply to another window, which takes this one's place."""
         with self.client.pipeline() as pipeline:
             pipeline.watch(other._keys["head"])
-            names = [name for name in (*TABLES, "verdicts") if pipeline.exists(other._keys[name])]
+            names = [name for name in (*TABLES, *TEXTS) if pipeline.exists(other._keys[name])]
             unchanged = other._head(pipeline) == its_head
             if not self._begin(pipeline, commit):
                 return
@@ -220,15 +226,30 @@ class Store:
     def mark_delivered(self, head: Head) -> None:
         self.client.hdel(self._keys["outbox"], head.version)
 
-    @_retried
     def verdicts(self, keys: Sequence[bytes]) -> list[Verdict | None]:
-        """The latest verdict of each posting key, which holds the cleaned posting."""
-        found = self.client.hmget(self._keys["verdicts"], keys) if keys else []
-        return [packed and msgspec.json.decode(unpack(packed), type=Verdict) for packed in found]
+        """The latest verdict of each posting key, which holds the cleaned posting.
+
+        Its `job_id` is as it was then; a `Replica` knows the job after any correction.
+        """
+        revisits, firsts = self._texts("revisits", keys), self._texts("verdicts", keys)
+        return [_verdict(revisit or first) for revisit, first in zip(revisits, firsts, strict=True)]
+
+    def first_verdicts(self, keys: Sequence[bytes]) -> list[Verdict | None]:
+        """The verdict that put each posting into its job, with the evidence."""
+        return [_verdict(packed) for packed in self._texts("verdicts", keys)]
 
     @_retried
-    def erase_verdict(self, key: bytes) -> None:
-        self.client.hdel(self._keys["verdicts"], key)
+    def _texts(self, name: str, keys: Sequence[bytes]) -> list[bytes | None]:
+        return list(self.client.hmget(self._keys[name], keys)) if keys else []
+
+    @_retried
+    def erase_text(self, key: bytes) -> None:
+        for name in TEXTS:
+            self.client.hdel(self._keys[name], key)
+
+    @_retried
+    def skill_counts(self) -> dict[bytes, bytes]:
+        return dict(self.client.hgetall(self._keys["skills"]))
 
     @_retried
     def hold(self, seconds: int) -> None:

@@ -1,5 +1,6 @@
 """The topics: their names, their creation, and where they begin and end."""
 
+import logging
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,17 +23,20 @@ from confluent_kafka.admin import (  # type: ignore[attr-defined]
 from confluent_kafka.cimpl import NewTopic
 
 from samejob.errors import SamejobError
-from samejob.service.kafka import MESSAGE_LIMIT, PATIENCE, Record, client_config, log, read
+from samejob.service.kafka import MESSAGE_LIMIT, PATIENCE, Record, client_config, read
 from samejob.settings import Settings
 
 DAY = 86_400_000  # in ms, as Kafka counts
+_NO_BROKER = (KafkaError._TIMED_OUT, KafkaError._TRANSPORT, KafkaError._ALL_BROKERS_DOWN)
+
+log = logging.getLogger(__name__)
 
 
 class Topics:
     """The topics under one prefix. Making one fails at once if Kafka cannot be reached."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, *, wait_for_ever: bool = False) -> None:
+        self.settings, self._wait_for_ever = settings, wait_for_ever
         self.group = f"{settings.prefix}samejob"
         self.raw = f"{settings.prefix}postings.raw"
         self.decisions = f"{settings.prefix}postings.decisions"
@@ -40,11 +44,7 @@ class Topics:
         self.dedup = f"{settings.prefix}postings.dedup"
         self.rejected = f"{settings.prefix}postings.rejected"
         errors: list[KafkaError] = []
-        config: Any = client_config(settings) | {"error_cb": errors.append}
-        try:
-            self._admin = AdminClient(config)
-        except KafkaException as error:
-            raise SamejobError(f"bad Kafka setting: {error.args[0].str()}") from error
+        self._admin = self._connect(error_cb=errors.append)
         try:
             self._admin.list_topics(timeout=5)
         except KafkaException as error:
@@ -54,6 +54,12 @@ class Topics:
                 f"cannot reach Kafka at {settings.brokers}: {(causes or error.args)[0].str()}\n"
                 "Set SAMEJOB_BROKERS, or run `make services` for a local broker."
             ) from error
+
+    def _connect(self, **more: Any) -> AdminClient:
+        try:
+            return AdminClient(client_config(self.settings) | {"socket.timeout.ms": 5000} | more)
+        except KafkaException as error:
+            raise SamejobError(f"bad Kafka setting: {error.args[0].str()}") from error
 
     def replay(self, name: str) -> str:
         return f"{self.settings.prefix}postings.replay.{name}"
@@ -76,7 +82,8 @@ class Topics:
         if topic == self.ordered:  # one clock, so that a time names one place in the history
             config["message.timestamp.type"] = "LogAppendTime"
         try:
-            self._admin.create_topics([NewTopic(topic, partitions, config=config)])[topic].result()
+            new = NewTopic(topic, partitions, config=config)
+            self._admin.create_topics([new], request_timeout=PATIENCE)[topic].result()
         except KafkaException as error:
             if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
                 raise SamejobError(f"cannot create {topic}: {error.args[0].str()}") from error
@@ -109,7 +116,7 @@ class Topics:
 
     def delete(self, topic: str) -> None:
         if self.exists(topic):
-            self._ask(topic, lambda: self._admin.delete_topics([topic]))
+            self._ask(topic, lambda admin: admin.delete_topics([topic]))
         while self.exists(topic):
             time.sleep(0.05)
 
@@ -157,7 +164,7 @@ class Topics:
     def committed(self, topic: str, partition: int) -> int:
         """The workers have answered every record before this offset."""
         group = [ConsumerGroupTopicPartitions(self.group, [TopicPartition(topic, partition)])]
-        answer = self._ask(topic, lambda: self._admin.list_consumer_group_offsets(group))
+        answer = self._ask(topic, lambda admin: admin.list_consumer_group_offsets(group))
         return max(int(answer.topic_partitions[0].offset), 0)
 
     def waiting(self, topic: str) -> int:
@@ -172,31 +179,37 @@ class Topics:
         return count
 
     def workers(self) -> int:
-        group = self._ask(self.group, lambda: self._admin.describe_consumer_groups([self.group]))
+        group = self._ask(self.group, lambda admin: admin.describe_consumer_groups([self.group]))
         return len(group.members)
 
     def _config(self, topic: str) -> dict[str, str]:
         resource = ConfigResource(ResourceType.TOPIC, topic)
-        entries = self._ask(topic, lambda: self._admin.describe_configs([resource]))
+        entries = self._ask(topic, lambda admin: admin.describe_configs([resource]))
         return {name: entry.value for name, entry in entries.items()}
 
     def _describe(self, topic: str) -> Any:
-        return self._ask(topic, lambda: self._admin.describe_topics(TopicCollection([topic])))
+        return self._ask(topic, lambda admin: admin.describe_topics(TopicCollection([topic])))
 
     def _offset(self, topic: str, partition: int, spec: Any) -> int:
         query, level = {TopicPartition(topic, partition): spec}, IsolationLevel.READ_COMMITTED
-        answer = self._ask(topic, lambda: self._admin.list_offsets(query, isolation_level=level))
+        answer = self._ask(topic, lambda admin: admin.list_offsets(query, isolation_level=level))
         return int(answer.offset)
 
-    def _ask(self, subject: str, request: Callable[[], dict[Any, Any]]) -> Any:
+    def _ask(self, subject: str, request: Callable[[Any], dict[Any, Any]]) -> Any:
         """Send an admin request with one answer, again while brokers restart or elect leaders."""
         deadline = time.monotonic() + PATIENCE
         while True:
             try:
-                (answer,) = request().values()
+                admin = self._admin  # held, because another thread can replace it
+                (answer,) = request(admin).values()
                 return answer.result()
             except KafkaException as error:
                 cause: KafkaError = error.args[0]
+                if cause.code() in _NO_BROKER:
+                    # After a broker's restart, a client can fail to find the coordinator for good.
+                    self._admin = self._connect()
+                    if self._wait_for_ever:
+                        deadline = time.monotonic() + PATIENCE
                 if "AUTHORIZATION" in cause.name() or time.monotonic() > deadline:
                     raise SamejobError(f"Kafka, asked about {subject}: {cause.str()}") from error
                 time.sleep(0.1)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import functools
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -13,7 +12,7 @@ from faust.types import TP
 
 from samejob.errors import SamejobError
 from samejob.service import health, metrics
-from samejob.service.driver import App, Consumer
+from samejob.service.driver import App, Consumer, Fetch
 from samejob.service.stages import Decide, Prepare
 from samejob.service.topics import Topics
 from samejob.settings import Settings
@@ -29,7 +28,7 @@ class Worker:
     """Made outside the event loop: it checks the servers and loads the windows first."""
 
     def __init__(self, settings: Settings, accept_loss: bool = False) -> None:
-        self._settings, self._topics = settings, Topics(settings)
+        self._settings, self._topics = settings, Topics(settings, wait_for_ever=True)
         self._topics.create_missing()
         self._topics.check()
         self._decide = Decide(settings, self._topics, accept_loss)
@@ -38,9 +37,8 @@ class Worker:
         self._answered: dict[TP, int] = {}  # the offsets that may be committed
         self._committed: dict[TP, int] = {}
         self._assigned: set[TP] | None = None
-        self._stopping = False
         health.serve(settings, {"/live": self._why_not_live, "/ready": self._why_not_ready})
-        self._decide.tend(None)  # before joining, so that no partition waits for the loading
+        self._decide.tend()  # before joining, so that no partition waits for the loading
 
     async def run(self) -> None:
         """Return after SIGTERM or SIGINT, with all that was begun answered and committed."""
@@ -57,20 +55,22 @@ class Worker:
         chores = [
             self._run_app(),
             self._every(0.25, self._commit),
-            self._every(0.5, self._tend_windows),
-            self._every(2, lambda: self._in_thread(self._prepare, self._prepare.tend)),
+            self._every(0.5, lambda: self._in_thread(self._decide, self._decide.tend)),
+            self._every(2, lambda: self._in_thread(self._prepare, self._prepare.check_identities)),
         ]
         tasks = [asyncio.create_task(self._vital(chore)) for chore in chores]
         try:
             await self._ended
         finally:
-            self._stopping = True
+            self._decide.stopping = True
             log.info("draining")
-            drained = await self._drain(DRAIN_SECONDS)
             for task in tasks[1:]:
                 task.cancel()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(app.stop(), 5)  # leaves the group, so no one waits for us
+            try:
+                drained = await self._drain(DRAIN_SECONDS)
+            finally:
+                with contextlib.suppress(TimeoutError):  # leave the group, so no one waits for us
+                    await asyncio.wait_for(app.stop(), 5)
         if not drained:
             raise SamejobError("stopped with a step unfinished; the next worker will complete it")
 
@@ -78,35 +78,24 @@ class Worker:
         async def answer(events: Any) -> None:
             async for event in events:
                 for fetch in self._consumer.take(name, event):
-                    # After a rebalance the history is fetched again, perhaps by another worker.
-                    # Skipping a raw fetch, though, would leave a hole that nothing notices.
-                    if self._stopping or (stage is self._decide and self._stale(fetch.generation)):
-                        continue
-                    await self._in_thread(stage, self._handle, stage, fetch.partitions)
+                    while stage is self._decide and self._assigned is None:
+                        await asyncio.sleep(0.01)  # the market may be about to move
+                    if not self._decide.stopping:
+                        await self._in_thread(stage, self._handle, stage, fetch)
 
         async def agent(events: Any) -> None:
             await self._vital(answer(events))
 
         self._app.agent(self._app.topic(name, acks=False), name=name)(agent)
 
-    def _handle(self, stage: Prepare | Decide, partitions: dict[TP, Any]) -> None:
-        stage.handle(partitions.values())
-        self._answered |= {tp: records[-1].offset + 1 for tp, records in partitions.items()}
-
-    def _stale(self, generation: int) -> bool:
-        return self._assigned is None or generation != self._app.consumer_generation_id
-
-    async def _tend_windows(self) -> None:
-        def tend() -> None:
-            assigned, ordered = self._assigned, self._topics.ordered
-            ours = {tp.partition for tp in assigned or () if tp.topic == ordered}
-            self._decide.tend(None if assigned is None else ours)
-
-        await self._in_thread(self._decide, tend)
+    def _handle(self, stage: Prepare | Decide, fetch: Fetch) -> None:
+        for last in stage.handle(fetch):
+            self._answered[TP(last.topic, last.partition)] = last.offset + 1
 
     async def _commit(self) -> None:
         answered = dict(self._answered)
         if offsets := dict(answered.items() - self._committed.items()):
+            await asyncio.to_thread(self._prepare.check_identities)
             await self._consumer.store_offsets(offsets)
             self._committed = answered
         lag = dict.fromkeys((self._topics.raw, self._topics.decisions, self._topics.ordered), 0)
@@ -127,14 +116,15 @@ class Worker:
         return True
 
     async def _on_revoked(self, *_: Any, **__: Any) -> None:
-        self._assigned = None
+        self._assigned = self._decide.assigned = None
         await self._drain(HANDOVER_SECONDS)
 
     async def _on_assigned(self, *_: Any, **__: Any) -> None:
         self._answered, self._committed = {}, {}
-        self._assigned = self._consumer.assignment()
+        self._assigned, ordered = self._consumer.assignment(), self._topics.ordered
+        self._decide.assigned = {tp.partition for tp in self._assigned if tp.topic == ordered}
         partitions = sorted(f"{tp.topic}/{tp.partition}" for tp in self._assigned)
-        log.info("ready", extra={"facts": {"partitions": partitions}})
+        log.info("joined the group", extra={"facts": {"partitions": partitions}})
 
     @property
     def _consumer(self) -> Consumer:
@@ -143,13 +133,13 @@ class Worker:
     async def _in_thread(
         self, stage: Prepare | Decide, work: Callable[..., None], *arguments: Any
     ) -> None:
-        await asyncio.wrap_future(self._threads[stage].submit(functools.partial(work, *arguments)))
+        await asyncio.wrap_future(self._threads[stage].submit(work, *arguments))
         stage.pulse.beat()
 
     async def _every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         while True:
             await asyncio.sleep(seconds)
-            if not self._stopping:
+            if not self._decide.stopping:
                 await chore()
 
     async def _run_app(self) -> None:
@@ -161,7 +151,7 @@ class Worker:
         try:
             await work
         except Exception as error:
-            self._stopping = True
+            self._decide.stopping = True
             if not self._ended.done():
                 self._ended.set_exception(error)
 
@@ -179,6 +169,6 @@ class Worker:
     def _why_not_ready(self) -> list[str]:
         problems = self._why_not_live(min(UNREADY_SECONDS, self._settings.stall_seconds))
         problems += [stage.pulse.trouble for stage in self._threads if stage.pulse.trouble]
-        if self._assigned is None or self._stopping:
+        if self._assigned is None or self._decide.stopping:
             problems.append("not a member of the group")
         return problems

@@ -10,7 +10,8 @@ import msgspec
 from samejob.errors import BadPosting, SamejobError
 from samejob.features.lookups import posting_key
 from samejob.intake.posting import Posting, Ref
-from samejob.matching.messages import Forgotten, Message, Verdict
+from samejob.matching.journal import Changes
+from samejob.matching.messages import Forgotten, Message, Reason, Verdict
 from samejob.service.entries import FORMAT, Entry, Promoted, decode_entry
 from samejob.service.head import Head
 from samejob.service.kafka import Record, Sender, read
@@ -19,7 +20,7 @@ from samejob.service.prepare import Prepared, prepare_order
 from samejob.service.published import Outgoing, deliver, outgoing, pack_outbox
 from samejob.service.rejections import reject
 from samejob.service.replica import Replica
-from samejob.service.store import Commit, Store
+from samejob.service.store import TEXTS, Commit, Store
 from samejob.service.topics import Topics
 from samejob.settings import Settings
 
@@ -60,17 +61,17 @@ class Writer(Replica):
         """Apply entries and store the result under `head`, a successor of the present one."""
         # 1. Decide in memory. If anything below fails, memory is ahead of Redis and must go.
         try:
-            answers, outbox, verdicts = self._decide(records, head, past)
+            answers, outbox, texts = self._decide(records, head, past)
             changes = self.market.changes()
-            postings = changes.get("postings", {})
-            verdicts |= {key: None for key, value in postings.items() if value is None}
+            evicted = {key: None for key, row in changes.get("postings", {}).items() if not row}
+            texts = {name: rows | evicted for name, rows in texts.items()}
             head.changed += sum(map(len, changes.values()))
             head.sequence, head.size = self.market.sequence, len(self.market)
             outbox = outbox if publish else []
             # 2. Store the window, the position and the messages together. From here on the
             #    verdicts are final: whoever comes next finds them in the outbox.
             commit = Commit(self.head.version, head, changes)
-            self.store.write(commit, verdicts, pack_outbox(outbox))
+            self.store.write(commit, texts, pack_outbox(outbox))
         except BaseException:
             self.release()
             raise
@@ -114,9 +115,9 @@ class Writer(Replica):
 
     def _decide(
         self, records: list[Record], head: Head, past: Past | None
-    ) -> tuple[list[Answer], list[Outgoing], dict[bytes, bytes | None]]:
+    ) -> tuple[list[Answer], list[Outgoing], Changes]:
         answers, outbox = [], []
-        verdicts: dict[bytes, bytes | None] = {}
+        texts: Changes = {name: {} for name in TEXTS}
         for record, entry in self._entries(records, head, past):
             try:
                 event = entry.event_for(self.detector)
@@ -136,14 +137,11 @@ class Writer(Replica):
                 if self.forgotten and isinstance(message, Verdict):
                     message = self._without_forgotten_text(message, entry)
                 ready = outgoing(message, head.history, record.offset)
-                if isinstance(message, Verdict) and not message.stale:
-                    verdicts[posting_key(message.source, message.id)] = ready.packed
-                elif isinstance(message, Forgotten):
-                    verdicts[posting_key(message.source, message.id)] = None
+                _keep_text(message, ready.packed, texts)
                 if restored is None:
                     answers.append(Answer(entry, message))
                     outbox.append(ready)
-        return answers, outbox, verdicts
+        return answers, outbox, texts
 
     def _entries(
         self, records: list[Record], head: Head, past: Past | None
@@ -187,3 +185,14 @@ class Writer(Replica):
         if self.output == self.topics.dedup:
             self.sender.send(self.topics.rejected, None, msgspec.json.encode(reject(record, error)))
             self.sender.flush()
+
+
+def _keep_text(message: Message, packed: bytes, texts: Changes) -> None:
+    key = posting_key(message.source, message.id)
+    if isinstance(message, Forgotten):
+        texts["verdicts"][key] = texts["revisits"][key] = None
+    elif isinstance(message, Verdict) and not message.stale:
+        if message.reason in (Reason.SEEN_AGAIN, Reason.EDITED):
+            texts["revisits"][key] = packed
+        else:
+            texts["verdicts"][key], texts["revisits"][key] = packed, None

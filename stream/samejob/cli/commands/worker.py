@@ -1,4 +1,5 @@
 import os
+import sys
 
 import click
 
@@ -26,6 +27,7 @@ def command(accept_loss: bool, settings: Settings) -> None:
     import logging
 
     from samejob.service.health import log_as_json
+    from samejob.service.stages import TopicRecreated
     from samejob.service.worker import Worker
 
     log_as_json()
@@ -33,6 +35,9 @@ def command(accept_loss: bool, settings: Settings) -> None:
     try:
         asyncio.new_event_loop().run_until_complete(Worker(settings, accept_loss).run())
         status = 0
+    except TopicRecreated as error:
+        log.warning(f"{error}; starting anew")
+        os.execv(sys.executable, sys.orig_argv)
     except SamejobError as error:
         log.error(str(error))
     except Exception:
