@@ -69,3 +69,8 @@ def test_a_resume_on_one_line_loses_only_the_details(vocabulary):
 def test_no_email_address_or_phone_number_counts(vocabulary, email, number):
     text = f"{CAREER}\nEmail: {email} | +{number}"
     assert without_contacts(text, vocabulary) == CAREER
+
+
+def test_a_long_rule_after_a_heading_is_read_at_once(vocabulary):
+    line = "Work Experience" + "-" * 80 + "2024"
+    assert without_contacts(line, vocabulary) == line

@@ -53,7 +53,7 @@ _ADDRESS = re.compile(
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}$"
 )
 _PARTICLES = frozenset(["von", "van", "der", "den", "de", "da", "del", "al", "bin", "zu", "am"])
-_NAME_WORD = re.compile(r"[^\W\d_]+(?:[.'’-]+[^\W\d_]*)*")
+_NAME_WORD = re.compile(r"(?:[^\W\d_]|[.'’-])+")
 
 
 def without_contacts(text: str, vocabulary: Vocabulary) -> str:

@@ -21,6 +21,8 @@ _PICTURES = b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also the wrapper of an encrypted DOCX.
 _PDFIUM = threading.Lock()  # PDFium is not thread-safe, even across documents.
 
+warnings.filterwarnings("ignore", module="docx2python")  # It remarks on unusual list numbering.
+
 
 class BadResume(SamejobError, ValueError):
     """A résumé that cannot be ranked for. The message never quotes it."""
@@ -84,10 +86,7 @@ def _docx_text(content: bytes) -> str:
             raise BadResume(f"it is an archive, but no Word file; {_RESAVE}")
         if sum(p.file_size for p in parts if p.filename.endswith((".xml", ".rels"))) > _MOST_XML:
             raise BadResume(f"it unpacks to more than {_MOST_XML // MIB} MiB of text")
-        with (
-            warnings.catch_warnings(action="ignore"),
-            docx2python(io.BytesIO(content), duplicate_merged_cells=False) as docx,
-        ):
+        with docx2python(io.BytesIO(content), duplicate_merged_cells=False) as docx:
             paragraphs = iter_at_depth(docx.body_runs, 4)
             runs = ([run for run in paragraph if not _is_picture(run)] for paragraph in paragraphs)
             text = "\n".join(map("".join, runs))

@@ -1,5 +1,6 @@
 """Which postings a recruiter wants to see at all."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import cache
@@ -9,8 +10,8 @@ import msgspec
 from samejob.errors import SamejobError
 from samejob.features.locations import places_in
 from samejob.features.places import Nearness, compare_places, read_place
+from samejob.features.sighting import Offer
 from samejob.features.workmode import Mode
-from samejob.matching.window import Entry
 
 
 class Filters(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,25 +27,23 @@ class Filters(msgspec.Struct, frozen=True, kw_only=True):
         if self.max_age_days is not None and not self.max_age_days > 0:
             raise SamejobError("the age must be more than 0 days")
 
-    def test(self) -> Callable[[Entry], bool]:
-        """The filters as of now."""
-        earliest = time.time() - self.max_age_days * 86_400 if self.max_age_days else None
-        in_reach = cache(self._in_reach)
+    def earliest(self) -> float:
+        """In seconds since 1970."""
+        return time.time() - self.max_age_days * 86_400 if self.max_age_days else -math.inf
 
-        def passes(entry: Entry) -> bool:
-            remote = entry.offer.mode == Mode.REMOTE
-            return (
-                self.remote in (None, remote)
-                and (earliest is None or (entry.time is not None and entry.time >= earliest))
-                and (not self.place or in_reach(self.place, entry.offer.location, remote))
-            )
+    def offer_test(self) -> Callable[[Offer], bool]:
+        """It judges each location once: a window has many postings but few places."""
+        passes = cache(self._passes)
+        return lambda offer: passes(offer.location, offer.mode)
 
-        return passes
-
-    @staticmethod
-    def _in_reach(place: str, location: str, remote: bool) -> bool:
-        nearness = compare_places(place, location)
+    def _passes(self, location: str, mode: int) -> bool:
+        remote = mode == Mode.REMOTE
+        if self.remote not in (None, remote):
+            return False
+        if not self.place:
+            return True
+        nearness = compare_places(self.place, location)
         if nearness == Nearness.WITHIN and not remote:
             # A desk somewhere in Germany is no job in Berlin.
-            return read_place(location).precision > 1 or read_place(place).precision == 1
+            return read_place(location).precision > 1 or read_place(self.place).precision == 1
         return remote if nearness == Nearness.UNKNOWN else nearness != Nearness.CONFLICT

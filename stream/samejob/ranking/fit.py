@@ -14,7 +14,7 @@ from samejob.ranking.resume import Resume
 
 # The score is a weighted mean of four cosines. docs/ranking.md says how these were chosen.
 _OCCUPATION, _TITLE, _SKILLS, _RELATED_SKILLS = 0.23, 0.46, 0.28, 0.03
-_HELD_TITLES = 3  # against 1 for the titles that the rest of the résumé implies
+_HELD_TITLES = 10  # against 1 for the titles that the rest of the résumé implies
 _IN_TITLE = 3
 # As if every posting asked for two more skills, so that a teaser with one is no perfect match.
 _UNSTATED_SKILLS = 8
@@ -35,7 +35,8 @@ def fit_scores(resume: Resume, window: Window, slots: NDArray[np.int64]) -> Floa
     by_skill = _skill_weights(window.counts, len(window.vocabulary))
     implied = texts.locate(resume.words * by_word)
     implied = unit(implied - texts.centre * implied.any())
-    held = unit(titles.locate(resume.title_words))
+    # Not scaled to length 1: short lines that name no occupation, such as headings, stay weak.
+    held = titles.locate(resume.title_words)
     skills, vectors = unit(resume.terms * by_skill), window.vocabulary.vectors.astype(np.float32)
     candidate = _Candidate(
         unit(implied + _HELD_TITLES * held),
@@ -96,7 +97,7 @@ def _scores(
     return scores
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _locate(vector: Floats, side: Side, stems: NDArray[np.uint16], weights: Floats) -> bool:
     """`Side.locate` into `vector`, scaled at will and centred. Tells whether a stem was known."""
     vector[:] = 0
@@ -111,7 +112,7 @@ def _locate(vector: Floats, side: Side, stems: NDArray[np.uint16], weights: Floa
     return squares > 0
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _add(total: Floats, table: Floats, row: int, weight: np.float32) -> None:
     for column in range(len(total)):
         total[column] += weight * table[row, column]

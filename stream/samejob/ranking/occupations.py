@@ -23,7 +23,7 @@ class Side(NamedTuple):
 
     def locate(self, weights: Floats) -> Floats:
         """Where words with these weights, one for each stem, point. Zeros if none is known."""
-        stems = np.flatnonzero(weights * self.row_of)
+        stems = np.flatnonzero(weights * self.row_of > 0)
         return unit(weights[stems]) @ self.vectors[self.row_of[stems]]
 
 

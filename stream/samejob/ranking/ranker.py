@@ -90,16 +90,20 @@ class Ranker:
 
     def _jobs(self, resume: Resume, filters: Filters) -> Iterator[tuple[float, int, Entry]]:
         """All postings are scored, but only those that reach the list are unpacked."""
-        window, passes = self.market.window, filters.test()
+        window, passes = self.market.window, filters.offer_test()
         slots = np.fromiter(window, np.int64)
+        slots = slots[window.times[slots] >= filters.earliest()]
         scores = fit_scores(resume, window, slots).astype(np.float64).round(_DECIMALS)
         order = np.argsort(-scores)
-        listed = {""}  # A close that came before its posting has no job.
-        ranked = zip(scores[order].tolist(), slots[order].tolist(), strict=True)
-        for score, tied in groupby(ranked, key=lambda scored: scored[0]):
-            entries = ((slot, window[slot]) for _, slot in tied)
-            wanted = [(-e.arrived, slot, e) for slot, e in entries if not e.closed and passes(e)]
-            for _, slot, entry in sorted(wanted):
+        wanted = (
+            (score, slot, entry)
+            for score, slot in zip(scores[order].tolist(), slots[order].tolist(), strict=True)
+            # A close that came before its posting is closed too, so every entry here has a job.
+            if not (entry := window[slot]).closed and passes(entry.offer)
+        )
+        listed = set()
+        for _, tied in groupby(wanted, key=lambda posting: posting[0]):
+            for score, slot, entry in sorted(tied, key=lambda posting: -posting[2].arrived):
                 if entry.job_id not in listed:
                     listed.add(entry.job_id)
                     yield score, slot, entry
