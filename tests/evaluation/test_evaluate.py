@@ -80,7 +80,7 @@ def test_without_the_encoder_the_rest_is_reported(evaluate, monkeypatch):
     monkeypatch.setattr("samejob.skills.encoder.can_encode", lambda: False)
     result = evaluate("--json")
     assert [row["method"] for row in json.loads(result.stdout)] == ["samejob", "TOS", "SOS", "WSS"]
-    assert "samejob[models]" in result.stderr
+    assert ".[models]" in result.stderr
 
 
 def test_only_the_pairs_texts_are_embedded_and_each_once():
@@ -106,7 +106,7 @@ def test_both_plots_are_drawn(evaluate, pairs):
 
 def test_without_matplotlib_plots_say_what_to_install(evaluate, monkeypatch):
     monkeypatch.setattr("samejob.cli.commands.evaluate.find_spec", lambda name: None)
-    assert "samejob[lab]" in evaluate("--plots", "plots", status=1).stderr
+    assert ".[lab]" in evaluate("--plots", "plots", status=1).stderr
 
 
 @pytest.mark.models

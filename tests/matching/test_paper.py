@@ -108,7 +108,7 @@ def test_frequencies_come_from_all_postings():
 
 def test_without_the_extra_the_scorer_says_what_to_install(monkeypatch):
     monkeypatch.setattr("samejob.skills.encoder.can_encode", lambda: False)
-    with pytest.raises(SamejobError, match=r"samejob\[models\]"):
+    with pytest.raises(SamejobError, match="the `models` extra"):
         Detector(scorer="paper")
 
 

@@ -117,7 +117,7 @@ class TestBuild:
 
 def test_without_the_extra_build_says_what_to_install(skills, monkeypatch):
     monkeypatch.setattr("samejob.skills.encoder.can_encode", lambda: False)
-    assert "pip install 'samejob[models]'" in skills("build", "ours", status=1).stderr
+    assert "pip install '.[models]' in a checkout" in skills("build", "ours", status=1).stderr
     assert not Path("ours").exists()
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from samejob.errors import SamejobError
 from samejob.intake.posting import Posting, Ref
-from samejob.skills.sheets import Record, Sheet, printable
+from samejob.skills.sheets import Record, Sheet
+from samejob.terminal import printable
 
 COLUMNS = ("a", "b", "same", "kind", "a_source", "b_source")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from samejob.evaluation.measures import Measures, Result
 from samejob.evaluation.outcomes import PRODUCTION, Outcome
 from samejob.evaluation.pairs import Pair
-from samejob.skills.sheets import printable
+from samejob.terminal import printable
 
 _RIVALS = ("TS", PRODUCTION)
 

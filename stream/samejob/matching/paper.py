@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from samejob.features.sketch import skills_of
 from samejob.features.vocabulary import Vocabulary
 from samejob.matching.candidates import Candidate
 from samejob.matching.counts import skill_counts
@@ -122,5 +123,4 @@ class PaperScorer:
 
 
 def _skills(window: Window, slot: int) -> list[int]:
-    sketch = window.sketches[slot]
-    return list(sketch["skills"][: sketch["skill_count"]].tolist())
+    return list(skills_of(window.sketches[slot]).tolist())

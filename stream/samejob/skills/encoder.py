@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from samejob.errors import SamejobError
 
 DEFAULT_ENCODER = "sentence-transformers/distiluse-base-multilingual-cased-v1"
-INSTALL_MODELS = "install the `models` extra: pip install 'samejob[models]'"
+INSTALL_MODELS = "install the `models` extra: pip install '.[models]' in a checkout"
 
 Embeddings = NDArray[np.float32]
 Encoder = Callable[[Sequence[str]], Embeddings]

@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from samejob.errors import SamejobError
-from samejob.skills.sheets import Record, Sheet, printable
+from samejob.skills.sheets import Record, Sheet
 from samejob.skills.terms import Term
+from samejob.terminal import printable
 
 _ESCO = {"concepturi", "preferredlabel"}
 _ONET = {"o*net-soc_code", "example"}
@@ -83,5 +84,6 @@ def _guarded(label: str) -> str:
 
 def _term(spellings: Iterable[str]) -> Term:
     # The search ignores punctuation, and these two marks have a meaning in `terms.tsv`.
-    name, *aliases = (printable(re.sub('["|]', " ", spelling)) for spelling in spellings)
+    plain = (printable(re.sub('["|]', " ", spelling)) for spelling in spellings)
+    name, *aliases = (" ".join(spelling.split()) for spelling in plain)
     return Term(name, aliases=tuple(filter(None, aliases)))

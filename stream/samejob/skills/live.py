@@ -14,8 +14,8 @@ def mentions_in_windows(vocabulary: Vocabulary, settings: Settings) -> Mentions:
     numbers = {name.encode(): number for number, name in enumerate(vocabulary.names)}
     by_term, postings = np.zeros(len(vocabulary), np.int64), 0
     with connect(settings) as client:
-        snapshots = [Store(client, settings, market).snapshot() for market in settings.markets]
-    windows = [(head, tables["skills"]) for head, tables in snapshots if head]
+        stores = [Store(client, settings, market) for market in settings.markets]
+        windows = [(head, store.skill_counts()) for store in stores if (head := store.head())]
     if not windows:
         raise SamejobError(f"Redis has no window for {', '.join(settings.markets)} yet")
     for head, counts in windows:

@@ -100,10 +100,3 @@ def _read_workbook(content: bytes) -> list[list[Cells]]:
 def _text(cell: object) -> str:
     """A workbook keeps the id 17 as 17.0."""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def printable(text: str) -> str:
-    """One line, with nothing that a terminal would obey."""
-    if not text.isprintable():
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
-    return " ".join(text.split())

@@ -44,7 +44,7 @@ def command(
     from samejob.skills.encoder import INSTALL_MODELS, can_encode, load_encoder
 
     if plots and not find_spec("matplotlib"):
-        raise SamejobError("--plots needs the `lab` extra: pip install 'samejob[lab]'")
+        raise SamejobError("--plots needs the `lab` extra: pip install '.[lab]' in a checkout")
     labelled, files = read_pairs(pairs), PostingFiles(postings, settings)
     ads = list(files)
     rows, detector = locate(labelled, ads), Detector(settings)
