@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.review.ads import ABOUT, ad, reworded, technician, write_lines
-from tests.servers import pipeline, servers, until  # noqa: F401
+from tests.servers import until
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 ORIGINAL = ad("careers", "1")
@@ -45,7 +45,7 @@ def later_posting(page):
     return page.locator("article").last.locator(".tag").first
 
 
-def test_a_key_press_reaches_the_crm_as_a_correction(pipeline, run_server, model, page):  # noqa: F811
+def test_a_key_press_reaches_the_crm_as_a_correction(pipeline, run_server, model, page):
     pipeline.values["model"] = model
     pipeline.start_worker(wait=False)
     pipeline.send([technician(), ORIGINAL, UNLIKELY])

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samejob.review.passages import boilerplate_of, mark
+from samejob.review.passages import boilerplate_of, few_differences, mark
 from tests.review.ads import ABOUT, PIPELINES, TURBINES
 
 texts = st.lists(st.sampled_from(["a", "B", "ß", "İ", "職", " ", ", ", "\n", "<"])).map("".join)
@@ -20,6 +20,12 @@ def test_what_the_employer_says_for_other_roles_is_boilerplate_even_if_shared():
     text = f"{ABOUT}\n{PIPELINES}"
     passages = mark(text, text, boilerplate_of([f"{TURBINES} {ABOUT}"]))
     assert passages == [("boilerplate", f"{ABOUT}\n"), ("shared", PIPELINES)]
+
+
+def test_differences_are_picked_out_only_when_they_are_few():
+    text = f"{PIPELINES} Pay is (about) 80k. {ABOUT}"
+    assert few_differences(mark(text, f"{PIPELINES} {ABOUT}", set())) == ["Pay is (about) 80k."]
+    assert few_differences(mark(text, PIPELINES, set())) is None
 
 
 @given(texts, texts, texts)

@@ -161,3 +161,24 @@ def test_an_id_is_no_formula_in_the_export(serve):
     decide(client, ORIGINAL, hostile, True)
     _, row = csv.reader(io.StringIO(client.get("/api/decisions.csv").text))
     assert row[1] == "'=1+1"
+
+
+@pytest.mark.parametrize("name", ["t1", "http://localhost/jobs/{job_id}"])
+def test_a_missed_duplicate_is_merged_from_its_jobs_page(serve, name):
+    client = serve([ORIGINAL, technician()])
+    ours, name = job_of(client, ORIGINAL), name.format(job_id=job_of(client, technician()))
+
+    comparison = client.get(f"/jobs/{ours}/compare", query_string={"q": name}).location
+    assert "Is this the same job?" in client.get(comparison).text
+    merged = client.post(comparison, data={"answer": "same"}, follow_redirects=True)
+
+    assert "2 postings" in merged.text
+    assert client.get(f"{merged.request.path}/compare?q=t1").status_code == 404
+
+
+def test_a_browser_undoes_only_its_own_decisions(serve):
+    ours = serve([ORIGINAL, LIKELY, UNLIKELY])
+    theirs = ours.application.test_client()
+    ours.post("/review?a_source=careers&a=1&b_source=board&b=2", data={"answer": "same"})
+    assert "Undo" in ours.get("/review").text
+    assert "Undo" not in theirs.get("/review").text

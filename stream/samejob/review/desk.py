@@ -103,6 +103,9 @@ class Desk:
         """Without `seen_at`, a posting is compared with the whole window."""
         catalogue = self.catalogues[posting.market]
         with self.reading():
+            # Against a window that is old or half loaded, "unique" would be a guess.
+            if trouble := self.troubles.get(self.catch_up.__name__):
+                raise SamejobError(trouble)
             sighting = catalogue.detector.prepare(posting)
             time = sighting.time if posting.seen_at else None
             return catalogue.market.peek(msgspec.structs.replace(sighting, time=time))

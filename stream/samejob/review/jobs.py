@@ -104,11 +104,7 @@ def summaries(catalogue: Catalogue, job_ids: Iterable[str]) -> list[Summary]:
 
 def search(catalogue: Catalogue, query: Query) -> Found:
     text = query.q.strip()
-    named = chain(
-        catalogue.jobs.get(text, {}).values(),
-        catalogue.find(id=text, source=query.source) if text else (),
-        catalogue.find(link=text, source=query.source) if text else (),
-    )
+    named = named_by(catalogue, text, query.source)
     job_ids = jobs_of(chain(named, catalogue.find(text, source=query.source)))
     jobs = catalogue.jobs
     if query.copies:
@@ -118,6 +114,14 @@ def search(catalogue: Catalogue, query: Query) -> Found:
     page = list(islice(job_ids, query.offset, query.offset + PAGE + 1))
     next_offset = query.offset + PAGE if len(page) > PAGE else None
     return Found(summaries(catalogue, page[:PAGE]), next_offset)
+
+
+def named_by(catalogue: Catalogue, name: str, source: str | None = None) -> Iterator[Listing]:
+    """By a job's id or the address of its page, or by a posting's id or link."""
+    if name:
+        yield from catalogue.members(name.rpartition("/jobs/")[2].partition("?")[0])
+        yield from catalogue.find(id=name, source=source)
+        yield from catalogue.find(link=name, source=source)
 
 
 def jobs_of(listings: Iterable[Listing]) -> Iterator[str]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
+import msgspec
+
 from samejob.errors import SamejobError
 from samejob.intake.files import read_rows
 from samejob.review.decisions import Ledger, Review
@@ -39,6 +41,16 @@ def read_decisions(files: Sequence[Path], logbook: Path | None, settings: Settin
     topics = Topics(settings)
     topics.require(topics.decisions)
     return Ledger(reviews_in(topics.records(topics.decisions)))
+
+
+def live_scoring(settings: Settings) -> Settings:
+    """`settings`, with the live window's own way of scoring where they name none."""
+    from samejob.service.store import Store, connect
+
+    head, defaults = Store(connect(settings), settings, settings.markets[0]).head(), Settings()
+    scoring = head.scoring if head else {}
+    unset = {k: v for k, v in scoring.items() if getattr(settings, k) == getattr(defaults, k)}
+    return msgspec.structs.replace(settings, **unset)
 
 
 def _logbook(files: Sequence[Path], named: Path | None) -> Logbook | None:

@@ -13,7 +13,7 @@ from samejob.matching.pairs import compare
 from samejob.review.catalogue import Catalogue
 from samejob.review.jobs import NotFound, moment
 from samejob.review.listing import Listing
-from samejob.review.passages import Passage, boilerplate_of, mark
+from samejob.review.passages import Passage, boilerplate_of, few_differences, mark
 
 _SIBLINGS_SEEN, _SIBLINGS_READ = 40, 6
 _LONGEST_TITLE = 300
@@ -26,6 +26,10 @@ class Side(NamedTuple):
     title: list[Passage]
     passages: list[Passage]
     own_skills: list[str]
+
+    @property
+    def differences(self) -> list[str] | None:
+        return few_differences(self.passages)
 
 
 class Pair:

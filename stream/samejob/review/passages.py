@@ -1,7 +1,7 @@
 """Which passages two texts share, and which are the employer's boilerplate."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,7 @@ Run = tuple[str, ...]
 _WORD = re.compile(r"[\u3040-\ud7ff]|\w+")  # Each ideograph is a word.
 _SHARED_RUN = 4
 _BOILERPLATE_RUN = 8
+_FEW = 0.2
 _LONGEST = 30_000  # Characters that are compared; what follows is shown unmarked.
 
 
@@ -48,6 +49,13 @@ def mark(
         passages.append(Passage(kind, text[start:end]))
         start = end
     return [*passages, Passage("own", text[start:])] if text[start:] else passages
+
+
+def few_differences(passages: Sequence[Passage]) -> list[str] | None:
+    """What only this text says, or None if that is too much of it to pick out."""
+    own = [passage.text.strip() for passage in passages if passage.kind == "own"]
+    whole = sum(len(passage.text) for passage in passages)
+    return own if whole and sum(map(len, own)) <= _FEW * whole else None
 
 
 def _cut(text: str, start: int, end: int) -> int:

@@ -13,6 +13,8 @@ from samejob.settings import Settings
 if TYPE_CHECKING:
     from samejob.review.calibration import Calibration
 
+_KEPT = (*SCORING, "map", "date_order")
+
 
 @click.command("calibrate")
 @click.argument("files", nargs=-1, type=POSTINGS)
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="The settings to write; the model goes beside them.  [default: calibrated-N.toml]",
 )
-@with_settings(*SCORING, *SERVERS)
+@with_settings(*_KEPT, *SERVERS)
 def command(
     files: tuple[Path, ...], logbook: Path | None, output: Path | None, settings: Settings
 ) -> None:
@@ -33,8 +35,9 @@ def command(
     """
     from samejob.matching.model import Weights
     from samejob.review.calibration import calibrate
-    from samejob.review.opening import read_decisions
+    from samejob.review.opening import live_scoring, read_decisions
 
+    settings = settings if files or logbook else live_scoring(settings)
     if settings.scorer != "default":
         raise SamejobError("only the default scorer has weights to refit")
     weights = Weights.read(settings.model)
@@ -45,8 +48,8 @@ def command(
         path for n in range(1, 10**6) if not (path := Path(f"calibrated-{n}.toml")).exists()
     )
     model = output.with_name(f"{output.stem}.model.json").resolve()
-    if model.exists():  # A stored window may score with it, and would no longer load.
-        raise SamejobError(f"{model} exists; choose another name with -o")
+    for path in filter(Path.exists, (model, output)):  # A stored window may depend on them.
+        raise SamejobError(f"{path} exists; choose another name with -o")
     result.weights.write(model)
     output.write_text(_toml(settings, model, result.weights.threshold), "utf-8")
 
@@ -57,13 +60,13 @@ def command(
 
 
 def _toml(settings: Settings, model: Path, threshold: float) -> str:
-    """The scoring settings alone, so no secret is copied. These values are alike in JSON."""
-    values = {name: getattr(settings, name) for name in SCORING}
+    """No server's settings, so no secret is copied. These values are alike in JSON."""
+    values = {name: getattr(settings, name) for name in _KEPT}
     values |= {"model": str(model), "threshold": threshold}
     return "".join(
         f"{name} = {json.dumps(value, ensure_ascii=False)}\n"
         for name, value in values.items()
-        if value is not None
+        if value not in (None, ())
     )
 
 

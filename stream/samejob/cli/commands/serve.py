@@ -55,7 +55,6 @@ def command(
     from samejob.review.web.app import create_app
     from samejob.review.web.server import listen, serve
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     socket = listen(host, port, token)  # First, so that a taken port does not cost a whole scan.
     with progress_bar() if files and sys.stderr.isatty() else contextlib.nullcontext() as progress:
         desk = Desk(open_supply(files, logbook, settings, progress))
@@ -63,6 +62,7 @@ def command(
         click.echo(f"{rejection.where}: {rejection.cause}", err=True)
     postings = sum(len(catalogue.listings) for catalogue in desk.catalogues.values())
     host = f"[{host}]" if ":" in host else host
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with desk.following():
         address = f"http://{host}:{socket.getsockname()[1]}"
         click.echo(f"Serving {postings:,} postings of {desk.supply.name} at {address}", err=True)

@@ -141,6 +141,19 @@ def job(job_id: str) -> str:
         )
 
 
+@pages.get("/jobs/<job_id>/compare")
+def compare(job_id: str) -> ResponseReturnValue:
+    """With the job that `q` names: the way to a duplicate that the scorer missed."""
+    text = request.args.get("q", "").strip()
+    with reading() as catalogue:
+        ours = catalogue.members(job_id)
+        named = jobs.named_by(catalogue, text)
+        other = next((listing for listing in named if listing.job_id != job_id), None)
+    if not (ours and other):
+        abort(404, f"no other job has the link or id {text[:200]!r}")
+    return redirect(pair_url(ours[0].ref, other.ref, from_job=1))
+
+
 @pages.route("/match", methods=["GET", "POST"])
 def match() -> ResponseReturnValue:
     matches, problem = None, None

@@ -1,9 +1,11 @@
 """How values read on a page."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from samejob.review.jobs import moment
+from samejob.review.passages import Passage
 
 _WEB_LINK = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
 
@@ -30,4 +32,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-FILTERS = {each.__name__: each for each in (web_link, day, number, percent, counted)}
+def paragraphs(text: str | Iterable[Passage]) -> list[list[Passage]]:
+    lines: list[list[Passage]] = [[]]
+    for kind, words in [Passage("own", text)] if isinstance(text, str) else text:
+        first, *others = words.split("\n")
+        lines[-1].append(Passage(kind, first))
+        lines += [[Passage(kind, line)] for line in others]
+    return [kept for line in lines if (kept := [passage for passage in line if passage.text])]
+
+
+FILTERS = {each.__name__: each for each in (web_link, day, number, percent, counted, paragraphs)}
