@@ -54,7 +54,7 @@ def measure_rate(pipeline: Pipeline, postings: list[Posting], workers: int) -> N
     cpu = sum(gauge(worker, "process_cpu_seconds_total") for worker in started) - cpu
     grown = gauge(started[0], "process_resident_memory_bytes") - memory
     print(f"rate: {count / seconds:,.0f} postings/s ({count:,} in {seconds:.1f} s)")
-    print(f"workers' CPU: {cpu / count * 1e6:,.0f} µs a posting")
+    print(f"CPU, without the processes that prepare: {cpu / count * 1e6:,.0f} µs a posting")
     stored = pipeline.redis.info("memory")["used_memory"]
     print(f"window: {size:,} postings, each {grown / size:,.0f} B in the worker", end=" ")
     print(f"and {stored / size:,.0f} B in Redis")

@@ -35,7 +35,7 @@ def history(events, pipeline):
     for offset, event in enumerate(events):
         raw = Record("raw", 0, offset, -1, None, msgspec.json.encode(event))
         if isinstance(event, dict):
-            (prepared,) = prepare_postings(raw, "raw", detector, pipeline.settings)
+            (prepared,) = prepare_postings(raw, "raw", detector)
         else:
             prepared = prepare_order(raw, "decisions", pipeline.settings)
         records.append(raw._replace(key=b"default", value=prepared.entry))

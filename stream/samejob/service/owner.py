@@ -37,7 +37,7 @@ class Owner(Writer):
         self.partition = topics.partition_of(store.market)
         self._history = topics.history(store.market)
         self._reached = 0  # Redis has been this far; if it no longer is, it has lost data
-        self._settled = ""  # the version whose outbox is known to be empty
+        self._settled: str | None = None  # the last version that this worker left in order
         self._check_fit()
 
     def _check_fit(self) -> None:
@@ -85,6 +85,7 @@ class Owner(Writer):
         self.follow()
         if self.head.version != self._settled:
             deliver_leftovers(self.store, self.sender, self.output)
+            self._reached = max(self._reached, self._committed())
         if self.head.history != self._history:
             self._check_history(self.head.history)
             self.head.history, self.head.offset = self._history, 0
@@ -95,12 +96,15 @@ class Owner(Writer):
             self._on_step(self.write_history(fresh, fresh[-1].offset + 1))
         self._reached, self._settled = self.head.offset, self.head.version
 
+    def _committed(self) -> int:
+        return self.topics.committed(self.topics.ordered, self.partition)
+
     def _catch_up(self) -> None:
-        delivered = self.topics.committed(self.topics.ordered, self.partition)
+        delivered = self._committed()
         past = Past(self.topics, self, delivered, accept_loss=self._accept_loss)
         if self._reached > past.offsets.stop and not self._accept_loss:
             raise SamejobError(f"{self.topics.ordered} is shorter than it was: Kafka has lost data")
-        if self.head.offset < max(delivered, self._reached):
+        if self.head.offset < self._reached:
             facts = {"market": self.store.market, "entries": len(past.offsets)}
             log.warning("Redis is behind the history: rebuilding", extra={"facts": facts})
         for answers in self.restore(past, past.offsets.stop):

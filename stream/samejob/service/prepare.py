@@ -1,6 +1,5 @@
 """The stateless stage: a raw message becomes entries of the history, or rejections."""
 
-import logging
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,12 +12,11 @@ from samejob.intake.posting import Posting
 from samejob.matching.events import Decision, Forget
 from samejob.service.entries import Entry, Origin, encode, kafka_time
 from samejob.service.kafka import Record
-from samejob.service.rejections import Rejection, reject
+from samejob.service.rejections import Rejection, blame, reject
 from samejob.settings import Settings
 
 SIZE_LIMIT = 900_000  # of an entry, and of a posting as JSON: leaves room for the rest of a verdict
 
-log = logging.getLogger(__name__)
 decode_order = msgspec.json.Decoder[Decision | Forget](Decision | Forget).decode
 
 
@@ -32,11 +30,14 @@ class _Sourced(msgspec.Struct):
 
 
 def prepare_postings(
-    record: Record, identity: str, detector: Detector, settings: Settings
+    record: Record, identity: str, detector: Detector
 ) -> Iterator[Prepared | Rejection]:
     """Answer each posting in a raw message. Depends on nothing but the record and the settings."""
     first = True
-    postings = read_message(record.value, settings, kafka_time(record.timestamp))
+    try:
+        postings = read_message(record.value, detector.settings, kafka_time(record.timestamp))
+    except Exception as bug:
+        postings = [blame(bug, record)]
     for index, posting in enumerate(postings):
         origin = Origin(f"{identity}/{record.partition}", record.offset, index)
         if isinstance(posting, BadPosting):
@@ -47,9 +48,8 @@ def prepare_postings(
                 continue
             except BadPosting as bad:
                 error, source = bad, posting.source
-            except Exception as bug:  # one posting must not stop all those behind it
-                log.exception(f"cannot prepare {record.topic} offset {record.offset}")
-                error, source = BadPosting(f"samejob failed on it: {bug!r}"), posting.source
+            except Exception as bug:
+                error, source = blame(bug, record), posting.source
         yield reject(record, error, source, index, first=first)
         first = False
 

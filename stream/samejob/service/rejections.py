@@ -1,5 +1,7 @@
 """The messages on `postings.rejected`. `schemas/` is generated from this type."""
 
+import logging
+
 import msgspec
 
 from samejob.errors import BadPosting
@@ -8,6 +10,8 @@ from samejob.service.kafka import Record
 
 ORIGINAL_LIMIT = 700_000  # in base64, this still fits a topic of the default size
 TEXT_LIMIT = 1000
+
+log = logging.getLogger(__name__)
 
 
 class Rejection(msgspec.Struct, kw_only=True, tag_field="type", tag="rejection"):
@@ -47,6 +51,12 @@ def reject(
         size=len(record.value or b""),
         original=record.value and record.value[:ORIGINAL_LIMIT] if first else None,
     )
+
+
+def blame(bug: Exception, record: Record) -> BadPosting:
+    """A record that trips a bug of ours is rejected, or it would stop all those behind it."""
+    log.error(f"failed on {record.topic}/{record.partition} offset {record.offset}", exc_info=bug)
+    return BadPosting(f"samejob failed on it: {bug!r}")
 
 
 def _short(text: str) -> str:

@@ -102,7 +102,7 @@ class Replay(Writer):
             if topic == self.topics.decisions:
                 answers = [prepare_order(record, identity, settings)]
             else:
-                answers = [*prepare_postings(record, identity, self.detector, settings)]
+                answers = [*prepare_postings(record, identity, self.detector)]
             for index, answer in enumerate(answers):
                 if not isinstance(answer, Prepared):
                     self.rejected += 1

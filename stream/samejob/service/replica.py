@@ -30,7 +30,8 @@ class Replica:
 
     def follow(self) -> set[bytes] | None:
         """Catch up. Returns the keys of the postings that changed, or None if all were loaded."""
-        if not self._loaded or (commits := self.store.commits_after(self.head)) is None:
+        commits = self.store.commits_after(self.head) if self._loaded else None
+        if commits is None or any(c.head.fingerprint != self.head.fingerprint for c in commits):
             self._load()
             return None
         changed: set[bytes] = set()

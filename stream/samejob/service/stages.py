@@ -8,13 +8,13 @@ from functools import partial
 
 import msgspec
 
-from samejob.detector import Detector
 from samejob.errors import SamejobError
 from samejob.service import metrics
 from samejob.service.health import Pulse
 from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
-from samejob.service.prepare import Prepared, prepare_order, prepare_postings
+from samejob.service.prepare import Prepared, prepare_order
+from samejob.service.preparer import Preparer
 from samejob.service.rejections import Rejection
 from samejob.service.store import Store, connect
 from samejob.service.topics import Topics
@@ -35,20 +35,18 @@ class _Interrupted(Exception):
 class Prepare:
     """From `postings.raw` and `postings.decisions` to `postings.ordered` or `postings.rejected`."""
 
-    def __init__(self, settings: Settings, topics: Topics) -> None:
+    def __init__(self, settings: Settings, topics: Topics, preparer: Preparer) -> None:
         self.pulse = Pulse()
-        self._settings, self._topics = settings, topics
-        self._detector = Detector(settings)
+        self._settings, self._topics, self._preparer = settings, topics, preparer
         self._sender = Sender(settings, wait_for_ever=True)
         self._partitions = {market: topics.partition_of(market) for market in settings.markets}
         self._identities = {name: topics.identity(name) for name in (topics.raw, topics.decisions)}
 
     def handle(self, partitions: Collection[list[Record]]) -> Iterator[Record]:
         """Yield each partition's last record once the brokers have all entries and rejections."""
-        for records in partitions:
-            for record in records:
-                for answer in self._answers(record):
-                    self._send(answer)
+        for answers in [self._answers(records) for records in partitions]:
+            for answer in answers:
+                self._send(answer)
         self._sender.flush()
         return (records[-1] for records in partitions)
 
@@ -58,11 +56,11 @@ class Prepare:
             if self._topics.identity(topic) != identity:
                 raise TopicRecreated(f"{topic} was deleted and made again")
 
-    def _answers(self, record: Record) -> Iterable[Prepared | Rejection]:
-        identity = self._identities[record.topic]
-        if record.topic == self._topics.decisions:
-            return [prepare_order(record, identity, self._settings)]
-        return prepare_postings(record, identity, self._detector, self._settings)
+    def _answers(self, records: list[Record]) -> Iterable[Prepared | Rejection]:
+        identity = self._identities[records[0].topic]
+        if records[0].topic == self._topics.decisions:
+            return [prepare_order(record, identity, self._settings) for record in records]
+        return self._preparer.prepare(records, identity)
 
     def _send(self, answer: Prepared | Rejection) -> None:
         if isinstance(answer, Rejection):

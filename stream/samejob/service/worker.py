@@ -13,6 +13,7 @@ from faust.types import TP
 from samejob.errors import SamejobError
 from samejob.service import health, metrics
 from samejob.service.driver import App, Consumer, Fetch
+from samejob.service.preparer import Preparer
 from samejob.service.stages import Decide, Prepare
 from samejob.service.topics import Topics
 from samejob.settings import Settings
@@ -28,11 +29,12 @@ class Worker:
     """Made outside the event loop: it checks the servers and loads the windows first."""
 
     def __init__(self, settings: Settings, accept_loss: bool = False) -> None:
+        preparer = Preparer(settings)
         self._settings, self._topics = settings, Topics(settings, wait_for_ever=True)
         self._topics.create_missing()
         self._topics.check()
         self._decide = Decide(settings, self._topics, accept_loss)
-        self._prepare = Prepare(settings, self._topics)
+        self._prepare = Prepare(settings, self._topics, preparer)
         self._threads = {stage: ThreadPoolExecutor(1) for stage in (self._prepare, self._decide)}
         self._answered: dict[TP, int] = {}  # the offsets that may be committed
         self._committed: dict[TP, int] = {}

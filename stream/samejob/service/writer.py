@@ -18,7 +18,7 @@ from samejob.service.kafka import Record, Sender, read
 from samejob.service.past import BATCH, Past
 from samejob.service.prepare import Prepared, prepare_order
 from samejob.service.published import Outgoing, deliver, outgoing, pack_outbox
-from samejob.service.rejections import reject
+from samejob.service.rejections import blame, reject
 from samejob.service.replica import Replica
 from samejob.service.store import TEXTS, Commit, Store
 from samejob.service.topics import Topics
@@ -129,9 +129,7 @@ class Writer(Replica):
             except (SamejobError, MemoryError):
                 raise
             except Exception as bug:
-                log.exception(f"cannot decide {record.topic} offset {record.offset}")
-                failure = BadPosting(f"samejob failed on it: {bug!r}")
-                self._poison[record.offset, record.value] = failure
+                self._poison[record.offset, record.value] = blame(bug, record)
                 raise Poison from bug
             for message in messages:
                 if self.forgotten and isinstance(message, Verdict):
