@@ -4,6 +4,8 @@ import csv
 import io
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from samejob.evaluation.pairs import read_pairs
 from samejob.intake.posting import Ref
@@ -182,3 +184,18 @@ def test_a_browser_undoes_only_its_own_decisions(serve):
     ours.post("/review?a_source=careers&a=1&b_source=board&b=2", data={"answer": "same"})
     assert "Undo" in ours.get("/review").text
     assert "Undo" not in theirs.get("/review").text
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.permutations(range(6)), st.sampled_from([True, False, None]))))
+def test_the_running_queue_is_the_one_that_a_restart_builds(serve, file, decisions):
+    file.with_name("postings.jsonl.decisions.jsonl").unlink(missing_ok=True)
+    postings = [reworded("board", str(day), day) for day in (0, 1, 2, 10, 11, 25)]
+    client = serve(postings)
+    for (a, b, *_), same in decisions[:8]:
+        decide(client, postings[a], postings[b], same)
+
+    restarted = serve()
+
+    for path in ("/api/queue", "/api/jobs", "/api/overview"):
+        assert client.get(path).json == restarted.get(path).json

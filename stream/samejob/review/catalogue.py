@@ -9,8 +9,10 @@ from samejob.detector import Detector
 from samejob.intake.posting import Posting, Ref
 from samejob.matching.market import Market
 from samejob.matching.messages import Verdict
+from samejob.review.decisions import Ledger
 from samejob.review.drift import Drift
 from samejob.review.listing import Listing, make_listing
+from samejob.review.queue import Queue
 from samejob.review.search import Search
 from samejob.review.supply import Supply
 from samejob.review.tally import Tally
@@ -19,13 +21,13 @@ _STEP = 100  # Postings filed at a time; a request waits for no more than that.
 
 
 class Catalogue:
-    def __init__(self, supply: Supply, name: str) -> None:
-        self.supply, self.name = supply, name
+    def __init__(self, supply: Supply, name: str, ledger: Ledger) -> None:
+        self.supply, self.name, self._ledger = supply, name, ledger
         self._clear()
 
     def _clear(self) -> None:
         self.listings: dict[Ref, Listing] = {}
-        self.doubtful: dict[Ref, Listing] = {}
+        self.queue = Queue(self.name, self.listings, self._ledger)
         self.jobs: dict[str, dict[int, Listing]] = {}
         self.tally, self.drift = Tally(), Drift()
         self._search = Search()
@@ -49,7 +51,7 @@ class Catalogue:
             firsts = self.supply.first_verdicts(self.name, postings)
             for ref, first, latest in zip(postings, firsts, self.verdicts(postings), strict=True):
                 self._refile(ref, first or latest, latest)
-                self._unfiled.popleft()
+                self.queue.reconsider(self._unfiled.popleft())
         return bool(self._unfiled)
 
     def verdicts(self, postings: Sequence[Ref]) -> list[Verdict | None]:
@@ -101,8 +103,6 @@ class Catalogue:
             self.drift.observe(first)
         self.listings[listing.ref] = self._numbered[listing.arrived] = listing
         self.jobs.setdefault(listing.job_id, {})[listing.arrived] = listing
-        if listing.doubt:
-            self.doubtful[listing.ref] = listing
         self.tally.count(listing, 1)
         self._search.add(listing.arrived, latest.posting, self.skills(listing))
 
@@ -111,6 +111,5 @@ class Catalogue:
         del self.listings[listing.ref], self._numbered[listing.arrived], job[listing.arrived]
         if not job:
             del self.jobs[listing.job_id]
-        self.doubtful.pop(listing.ref, None)
         self.tally.count(listing, -1)
         self._search.remove(listing.arrived)

@@ -32,13 +32,15 @@ class Ledger:
     def __iter__(self) -> Iterator[Review]:
         return iter(self._standing.values())
 
-    def add(self, review: Review) -> None:
+    def add(self, review: Review) -> set[Ref]:
+        """Returns the postings whose doubts this may settle or open again."""
         pair = _pair(review.market, review.a, review.b)
         if earlier := self._standing.pop(pair, None):
             self._settled.subtract((earlier.market, ref) for ref in earlier.settles)
         if review.same is not None:
             self._standing[pair] = review
             self._settled.update((review.market, ref) for ref in review.settles)
+        return {review.a, review.b, *review.settles, *(earlier.settles if earlier else ())}
 
     def on(self, market: str, a: Ref, b: Ref) -> Review | None:
         return self._standing.get(_pair(market, a, b))

@@ -16,7 +16,6 @@ from samejob.matching.messages import Verdict
 from samejob.review.catalogue import Catalogue
 from samejob.review.decisions import Ledger, Review
 from samejob.review.pair import Pair
-from samejob.review.queue import open_doubts
 from samejob.review.supply import MOST_REJECTIONS, Backlog, Rejected, Supply
 
 _FOLLOW_SECONDS, _NEWS_SECONDS = 0.05, 5
@@ -32,14 +31,17 @@ class Desk:
 
     def __init__(self, supply: Supply) -> None:
         self.supply = supply
-        self.catalogues = {name: Catalogue(supply, name) for name in supply.settings.markets}
         self.ledger = Ledger()
+        markets = supply.settings.markets
+        self.catalogues = {name: Catalogue(supply, name, self.ledger) for name in markets}
         self.rejections: deque[Rejected] = deque(maxlen=MOST_REJECTIONS)
         self.backlogs: deque[Backlog] = deque(maxlen=_BACKLOG_SAMPLES)
         self.troubles: dict[str, str] = {}
         self._lock, self._turnstile = threading.Lock(), threading.Lock()
         self.catch_up()
         self.read_news()
+        # Loads the compiled kernels, which the first caller would otherwise wait for.
+        self.check(Posting(title="Data Engineer", market=markets[0]))
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -73,7 +75,7 @@ class Desk:
         news = self.supply.news()
         with self.reading():
             for review in news.reviews:
-                self.ledger.add(review)
+                self._note(review)
             self.rejections += news.rejections
             self.backlogs += [news.backlog] if news.backlog else []
 
@@ -89,7 +91,7 @@ class Desk:
                 return True
         self.supply.send(review)
         with self.reading():
-            self.ledger.add(review)
+            self._note(review)
 
         def applied() -> bool:
             ruling = catalogue.market.rulings.on(a).get(b)
@@ -133,6 +135,11 @@ class Desk:
         with self.reading():
             return ref, False, verdict()
 
+    def _note(self, review: Review) -> None:
+        for posting in self.ledger.add(review):
+            if catalogue := self.catalogues.get(review.market):
+                catalogue.queue.reconsider(posting)
+
     def _annotate(self, review: Review, catalogue: Catalogue) -> None:
         pair = Pair(catalogue, review.a, review.b)
         evidence = pair.evidence()
@@ -140,7 +147,7 @@ class Desk:
         review.scores = {} if evidence.conflict else evidence.scores
         # A split tells nothing about the rest of the job.
         if review.same or not pair.together:
-            doubts = open_doubts(catalogue, self.ledger).get(pair.jobs, [])
+            doubts = catalogue.queue.about(pair.jobs)
             review.settles = [listing.ref for listing in doubts[:_MOST_SETTLED]]
             if earlier := self.ledger.on(review.market, review.a, review.b):
                 review.settles = [*dict.fromkeys(earlier.settles + review.settles)]

@@ -105,7 +105,8 @@ def summaries(catalogue: Catalogue, job_ids: Iterable[str]) -> list[Summary]:
 def search(catalogue: Catalogue, query: Query) -> Found:
     text = query.q.strip()
     named = named_by(catalogue, text, query.source)
-    job_ids = jobs_of(chain(named, catalogue.find(text, source=query.source)))
+    worded = () if "://" in text else catalogue.find(text, source=query.source)
+    job_ids = jobs_of(chain(named, worded))
     jobs = catalogue.jobs
     if query.copies:
         job_ids = (job_id for job_id in job_ids if len(jobs[job_id]) > 1)

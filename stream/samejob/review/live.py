@@ -39,10 +39,7 @@ class LiveSupply:
         return self._replicas[market].detector
 
     def follow(self, market: str) -> set[Ref] | None:
-        replica = self._replicas[market]
-        if not replica.head.version:
-            replica.release()  # Only a full load takes up the settings of a first window.
-        keys = replica.follow()
+        keys = self._replicas[market].follow()
         return None if keys is None else {*map(_ref_of, keys)}
 
     def verdicts(self, market: str, postings: Sequence[Ref]) -> list[Verdict | None]:

@@ -11,7 +11,6 @@ import numpy as np
 from samejob.review.catalogue import Catalogue
 from samejob.review.desk import Desk
 from samejob.review.drift import Shift
-from samejob.review.queue import open_doubts
 from samejob.review.supply import Backlog, Rejected
 
 _MOST_BARS, _MOST_SOURCES, _MOST_CAUSES, _MOST_SKILLS = 70, 12, 6, 10
@@ -76,7 +75,7 @@ def overview(desk: Desk, catalogue: Catalogue) -> Overview:
     return Overview(
         postings=len(catalogue.listings),
         jobs=len(catalogue.jobs),
-        to_review=len(open_doubts(catalogue, desk.ledger)),
+        to_review=len(catalogue.queue),
         decisions=sum(review.market == catalogue.name for review in desk.ledger),
         volume=_volume(catalogue, days),
         sources=sources(catalogue)[:_MOST_SOURCES],

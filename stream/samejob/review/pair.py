@@ -16,14 +16,15 @@ from samejob.review.listing import Listing
 from samejob.review.passages import Passage, boilerplate_of, few_differences, mark
 
 _SIBLINGS_SEEN, _SIBLINGS_READ = 40, 6
-_LONGEST_TITLE = 300
+_HEADINGS = ("title", "company", "location")
+_LONGEST_HEADING = 300
 
 
 class Side(NamedTuple):
     listing: Listing
     posting: Posting
     job_size: int
-    title: list[Passage]
+    headings: dict[str, list[Passage]]
     passages: list[Passage]
     own_skills: list[str]
 
@@ -68,7 +69,7 @@ class Pair:
                 listing,
                 posting,
                 len(catalogue.jobs[listing.job_id]),
-                mark(posting.title[:_LONGEST_TITLE], other.title, set(), shortest=1),
+                {name: _heading(name, posting, other) for name in _HEADINGS},
                 mark(posting.description, other.description, boilerplate),
                 [skill for skill in catalogue.skills(listing) if skill not in shared],
             )
@@ -114,3 +115,9 @@ class Pair:
                 if len(found) == enough:
                     break
         return list(found.values())
+
+
+def _heading(field: str, posting: Posting, other: Posting) -> list[Passage]:
+    """Word by word. What the other leaves out altogether is no difference."""
+    ours = getattr(posting, field)[:_LONGEST_HEADING]
+    return mark(ours, getattr(other, field) or ours, set(), shortest=1)

@@ -53,9 +53,9 @@ def command(
     from samejob.review.desk import Desk
     from samejob.review.opening import open_supply
     from samejob.review.web.app import create_app
-    from samejob.review.web.server import listen, serve
+    from samejob.review.web.server import claim, serve
 
-    socket = listen(host, port, token)  # First, so that a taken port does not cost a whole scan.
+    socket = claim(host, port, token)  # First, so that a taken port does not cost a whole scan.
     with progress_bar() if files and sys.stderr.isatty() else contextlib.nullcontext() as progress:
         desk = Desk(open_supply(files, logbook, settings, progress))
     for rejection in desk.rejections if files else ():
@@ -63,7 +63,7 @@ def command(
     postings = sum(len(catalogue.listings) for catalogue in desk.catalogues.values())
     host = f"[{host}]" if ":" in host else host
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    address = f"http://{host}:{socket.getsockname()[1]}"
+    ready = f"Serving {postings:,} postings of {desk.supply.name} at {address}"
     with desk.following():
-        address = f"http://{host}:{socket.getsockname()[1]}"
-        click.echo(f"Serving {postings:,} postings of {desk.supply.name} at {address}", err=True)
-        serve(create_app(desk, token), socket)
+        serve(create_app(desk, token), socket, lambda: click.echo(ready, err=True))

@@ -141,7 +141,7 @@ def export_decisions() -> bytes:
 def list_questions(query: After) -> list[queue.Question]:
     """List the 100 most doubtful pairs that nobody has decided."""
     with reading() as catalogue:
-        return queue.questions(catalogue, desk().ledger, query.after)[:_MOST_QUESTIONS]
+        return catalogue.queue.questions(_MOST_QUESTIONS, query.after)
 
 
 @api.route("GET", "/api/overview")

@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest
 
 from samejob.intake.posting import Ref
 from samejob.matching.wording import describe
-from samejob.review import jobs, queue
+from samejob.review import jobs
 from samejob.review import overview as figures
 from samejob.review.catalogue import Catalogue
 from samejob.review.pair import Pair
@@ -72,14 +72,13 @@ def review() -> str:
     turn = fields(request.args, _Turn)
     with reading() as catalogue:
         ledger = desk().ledger
-        ahead = queue.questions(catalogue, ledger, turn.after)
+        ahead = catalogue.queue.questions(1, turn.after)
         reviewer = request.cookies.get(_REVIEWER)
         last = ledger.last_by(catalogue.name, reviewer) if reviewer else None
         if not (turn.a or ahead):
             return page("reviewed.html", catalogue, turn=turn, last=last)
         pair = Pair(catalogue, *turn.pair) if turn.a else Pair(catalogue, ahead[0].a, ahead[0].b)
-        doubts = queue.open_doubts(catalogue, ledger).get(pair.jobs, [])
-        also = [listing for listing in doubts if listing is not pair.b]
+        also = [listing for listing in catalogue.queue.about(pair.jobs) if listing is not pair.b]
         evidence = pair.evidence()
         return page(
             "review.html",
@@ -87,7 +86,7 @@ def review() -> str:
             turn=turn,
             last=last,
             pair=pair,
-            place=next((asked.place for asked in ahead[:1] if asked.b == pair.b.ref), turn.after),
+            place=next((asked.place for asked in ahead if asked.b == pair.b.ref), turn.after),
             ruling=ledger.on(catalogue.name, pair.a.ref, pair.b.ref),
             conflict=evidence.conflict,
             reasons=describe(evidence.scores),
@@ -181,6 +180,6 @@ def page(template: str, catalogue: Catalogue, **values: Any) -> str:
         template,
         desk=desk(),
         market=catalogue.name,
-        to_review=len(queue.open_doubts(catalogue, desk().ledger)),
+        to_review=len(catalogue.queue),
         **values,
     )

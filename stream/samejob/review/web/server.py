@@ -1,7 +1,9 @@
 """The socket, and Waitress on it."""
 
+import gc
 import logging
 import socket
+from collections.abc import Callable
 
 from flask import Flask
 from waitress.server import create_server
@@ -13,7 +15,8 @@ BODY_BYTES = 1 << 20
 UPLOAD_BYTES = 20 << 20
 
 
-def listen(host: str, port: int, token: str | None) -> socket.socket:
+def claim(host: str, port: int, token: str | None) -> socket.socket:
+    """Takes the port. Callers are turned away until `serve` can answer them."""
     if not (token or is_loopback(host)):
         raise SamejobError(
             f"other machines could reach {host!r}, so it needs a token: set SAMEJOB_TOKEN to a "
@@ -30,15 +33,18 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
     return listener
 
 
-def serve(app: Flask, listener: socket.socket) -> None:
+def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until Ctrl-C or SystemExit."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of each waiting request.
     largest = UPLOAD_BYTES + BODY_BYTES
-    create_server(
+    server = create_server(
         app,
         sockets=[listener],
         threads=8,
         ident="samejob",
         max_request_body_size=largest,
         inbuf_overflow=largest + 1,  # Or a résumé would go to a temporary file.
-    ).run()
+    )
+    gc.freeze()  # Or each full collection would walk the whole window, and take 200 ms.
+    on_ready()
+    server.run()
