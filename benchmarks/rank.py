@@ -79,7 +79,7 @@ def accuracies(resumes, relevant, irrelevant):
 
 def show(label, rows):
     cells = (f"{np.mean(c):.3f} ({min(c):.3f}-{max(c):.3f})" for c in zip(*rows, strict=True))
-    click.echo(f"{label:<46}{'  '.join(cells)}")
+    click.echo(f"{label:<50}{'  '.join(cells)}")
 
 
 @click.group(help=__doc__)

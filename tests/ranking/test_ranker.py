@@ -60,6 +60,11 @@ def test_pdf_word_and_text_rank_alike(ranker):
     assert ranker.rank(pdf(JAVA)) == ranker.rank(word(JAVA)) == ranker.rank(JAVA)
 
 
+def test_spaces_that_do_not_break_are_spaces(ranker):
+    resume = "Java Developer - six years with a team of nine at a bank"
+    assert ranker.rank(resume.replace(" ", "\xa0")) == ranker.rank(resume)
+
+
 def test_contact_details_change_no_score(ranker):
     contacts = "Ruby Baker\nchef@python.example.com | +49 30 1234567\n12 Nurse Street, Phoenix, AZ"
     assert ranker.rank(f"{contacts}\n{JAVA}") == ranker.rank(JAVA)

@@ -16,7 +16,7 @@ _sites_named = sites_named.__wrapped__
 
 _ROLE_NOUNS = frozenset(read_lists("titles")["context"]["roles"])
 _LONGEST_CONTACT = 100
-_BETWEEN_FIELDS = re.compile(r"\t| {3,}|[|•·]| [-–—] ")
+_BETWEEN_FIELDS = re.compile(r"\t|\s{3,}|[|•·]|\s[-–—]\s")
 _CHANNEL = (
     r"(?:e-?mail|mail|(?:mobile |cell |tele)?phone|tel|telefon|mobile?|cell|handy|fax|whatsapp"
     r"|linked ?in|xing|git(?:hub|lab)?|bitbucket|skype|telegram|twitter|instagram|facebook"

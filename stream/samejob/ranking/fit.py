@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from samejob.features.sketch import Sketches
+from samejob.features.sketch import Sketches, role_of, skills_of, words_of
 from samejob.matching.counts import FIRST_SKILL, Counts, rarity
 from samejob.matching.window import Window
 from samejob.ranking.occupations import Floats, Side, load_occupations, unit, word_weights
@@ -72,18 +72,17 @@ def _scores(
     evenly = np.ones_like(by_word)
     for at, slot in enumerate(slots):
         sketch = sketches[slot]
-        role = sketch["role"][: sketch["role_count"]]
+        role = role_of(sketch)
         # Without a known word in the title, the description has to tell the occupation.
         if not _locate(occupation, titles, role, evenly):
-            _locate(occupation, texts, sketch["words"][: sketch["word_count"]], by_word)
+            _locate(occupation, texts, words_of(sketch), by_word)
         title = 0.0
         for stem in role:
             title += candidate.words[stem] / len(role) ** 0.5
 
         meaning[:] = 0
         shared, asked = 0.0, float(_UNSTATED_SKILLS)
-        for place in range(sketch["skill_count"]):
-            term = sketch["skills"][place]
+        for place, term in enumerate(skills_of(sketch)):
             weight = by_skill[term] * (_IN_TITLE if place < sketch["title_skill_count"] else 1)
             shared += weight * candidate.skills[term]
             asked += weight * weight
