@@ -20,7 +20,7 @@ from samejob.detector import Detector
 from samejob.intake.files import read_rows
 from samejob.intake.posting import Posting
 from samejob.intake.records import read_record
-from samejob.service.entries import decode_entry
+from samejob.service.entries import parse
 from samejob.service.store import connect
 from samejob.settings import Settings
 from tests.servers import Pipeline, Servers, until
@@ -163,7 +163,7 @@ def verify(pipeline, sent):
     """Check the promises to the CRM. Only the order is taken from the workers."""
     topics, detector = pipeline.topics, Detector(pipeline.settings)
     postings = [message for message in sent if isinstance(message, dict)]
-    entries = (decode_entry(record.value) for record in topics.records(topics.ordered))
+    entries = map(parse, topics.records(topics.ordered))
     order = list(dict.fromkeys(entry.original.meta["number"] for entry in entries))
     assert sorted(order) == list(range(len(postings))), "postings were lost"
     assert len(pipeline.rejections()) == len(sent) - len(postings), "rejections were lost"

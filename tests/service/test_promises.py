@@ -9,7 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samejob.detector import Detector
+from samejob.features.lookups import posting_key
+from samejob.matching.market import Market
 from samejob.service.kafka import Record, Sender
+from samejob.service.owner import Owner
 from samejob.service.prepare import prepare_order, prepare_postings
 from samejob.service.published import deliver_leftovers
 from samejob.service.replica import Replica
@@ -121,3 +124,32 @@ def test_redis_and_a_follower_stay_flat_over_many_windows(shared, monkeypatch):
     assert sizes[-1] < 1.3 * max(sizes[3:6])
     assert shared.table("verdicts", window).keys() <= shared.table("postings", window).keys()
     assert len(active.market) < 1500
+
+
+def test_an_entry_that_trips_the_detector_is_rejected_and_the_rest_go_on(pipeline, monkeypatch):
+    postings, decide = ads(6, seed=3), Market.decide
+
+    def trip(market, event):
+        messages = decide(market, event)
+        if event.posting.id == "fatal":
+            raise IndexError("halfway")
+        return messages
+
+    monkeypatch.setattr(Market, "decide", trip)
+    topics, sender = pipeline.topics, Sender(pipeline.settings)
+    owner = Owner(pipeline.settings, pipeline.store(), topics, sender, lambda: None, False)
+    owner.advance(history([*postings[:3], postings[0] | {"id": "fatal"}, *postings[3:]], pipeline))
+
+    assert pipeline.messages() == expected(postings)
+    assert [(r["offset"], "halfway" in r["cause"]) for r in pipeline.rejections()] == [(3, True)]
+
+
+def test_a_posting_seen_again_keeps_its_first_verdict_and_its_newest_text(shared):
+    ad, key = POSTINGS[0], posting_key(POSTINGS[0]["source"], POSTINGS[0]["id"])
+    edited = ad | {"description": "Newer text.", "seen_at": POSTINGS[2]["seen_at"]}
+    late = ad | {"description": "Older text.", "seen_at": POSTINGS[1]["seen_at"]}
+    active = writer(shared, next(_windows))
+    step(active, history([ad, edited, late], shared))
+
+    assert active.store.first_verdicts([key])[0].verdict == "unique"
+    assert active.store.verdicts([key])[0].posting.description == "Newer text."

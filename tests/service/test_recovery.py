@@ -52,6 +52,24 @@ def test_a_worker_stops_when_neither_redis_nor_the_history_holds_the_window(pipe
     assert any(split.a.id.encode() in key + row for key, row in pipeline.table("decisions").items())
 
 
+def test_a_deleted_history_is_not_taken_for_a_first_start(pipeline):
+    postings = ads(60)
+    worker = pipeline.start_worker()
+    pipeline.feed(postings[:30])
+    assert worker.stop() == 0
+    roll_back = pipeline.back_up()
+    pipeline.topics.delete(pipeline.topics.ordered)
+
+    assert "built from another" in pipeline.run("worker", status=1).stderr
+    pipeline.lose_redis()
+    assert "does not account for" in pipeline.run("worker", status=1).stderr
+
+    roll_back()
+    pipeline.start_worker("--accept-loss")
+    pipeline.feed(postings[30:])
+    assert pipeline.messages() == expected(postings)
+
+
 def test_aborted_records_are_not_scored_and_their_gaps_lose_nothing(pipeline):
     kept, aborted = ads(120), ads(120, seed=1)
     producer = Producer(client_config(pipeline.settings) | {"transactional.id": "scraper"})

@@ -121,20 +121,23 @@ def test_a_promote_under_load_leaves_no_posting_unanswered(pipeline):
 
 
 def test_a_forgotten_text_is_in_no_window_and_no_later_replay(pipeline):
-    secret = POSTINGS[0] | {"id": "secret", "description": "Call Quillfeather about the role."}
+    secret = POSTINGS[0] | {"id": "secret", "title": "Zookeeper", "description": "Ask Quill."}
     key = posting_key(secret["source"], "secret")
     pipeline.start_worker()
     pipeline.feed([secret, *POSTINGS[:20]])
     pipeline.run("replay", "early")
-    assert "Quillfeather" in pipeline.store().verdicts([key])[0].posting.description
+    assert b"ookeeper" in pipeline.table("postings")[key]
+    assert "Quill" in pipeline.store().verdicts([key])[0].posting.description
 
     pipeline.run("forget", secret["source"], "secret")
     pipeline.settle()
 
     assert pipeline.messages()[-1]["type"] == "forgotten"
     assert key not in pipeline.table("postings")
+    log = f"{pipeline.settings.prefix}samejob:live:default:log"
+    until(lambda: "ookeeper" not in repr(pipeline.redis.xrange(log)), "the log to be cut")
     pipeline.run("replay", "late", "--to-offset", 10)
-    assert b"Quillfeather" not in b"".join(pipeline.deliveries(pipeline.topics.replay("late")))
+    assert b"Quill" not in b"".join(pipeline.deliveries(pipeline.topics.replay("late")))
     for window in ("live", "replay.early", "replay.late"):
         (verdict,) = pipeline.store(window).verdicts([key])
         assert not verdict or not verdict.posting.description

@@ -1,5 +1,8 @@
 import json
 
+from samejob.detector import Detector
+from samejob.service.kafka import Record, Sender
+from samejob.service.prepare import prepare_postings
 from tests.servers import until
 from tests.service.ads import ads, expected, jobs
 
@@ -53,6 +56,19 @@ def test_sigterm_drains_and_the_next_worker_goes_on_without_a_repeat(pipeline):
     assert pipeline.messages() == expected(postings)
     assert len(pipeline.deliveries()) == len(pipeline.messages())
     assert not [line for line in worker.lines() if line["level"] != "info"]
+
+
+def test_a_market_that_only_another_worker_knows_is_still_decided(pipeline):
+    posting = ads(1)[0] | {"market": "new"}
+    raw = Record(pipeline.topics.raw, 0, 0, -1, None, json.dumps(posting).encode())
+    (prepared,) = prepare_postings(raw, "elsewhere", Detector(markets=["new"]))
+    sender, topics = Sender(pipeline.settings), pipeline.topics
+    sender.send(topics.ordered, *prepared, partition=topics.partition_of("new"))
+    sender.flush()
+    pipeline.start_worker()
+    pipeline.settle()
+
+    assert pipeline.messages() == expected([posting], markets=["new"])
 
 
 def test_markets_are_kept_apart(pipeline):

@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 import msgspec
 
 from samejob.detector import Detector
+from samejob.errors import SamejobError
 from samejob.intake.posting import Posting
 from samejob.matching.events import Event
+from samejob.service.kafka import Record
 
 FORMAT = 1  # of these entries, and of what the store keeps around a window
 
@@ -42,11 +44,22 @@ class Promoted(msgspec.Struct, kw_only=True, tag="promoted"):
     replay: str
 
 
+def parse(record: Record) -> Entry | Promoted | None:
+    """None if someone else has written to the topic."""
+    try:
+        entry = _decode_entry(record.value or b"")
+    except (ValueError, RecursionError):
+        return None
+    if entry.format != FORMAT:
+        raise SamejobError(f"{record.topic} has entries in format {entry.format}: upgrade samejob")
+    return entry
+
+
 def kafka_time(timestamp: int) -> datetime | None:
     """A producer can write any number, and writes -1 for none."""
     return datetime.fromtimestamp(timestamp / 1000, UTC) if 0 < timestamp < 1e14 else None
 
 
 encode = msgspec.msgpack.Encoder().encode
-decode_entry = msgspec.msgpack.Decoder[Entry | Promoted](Entry | Promoted).decode
+_decode_entry = msgspec.msgpack.Decoder[Entry | Promoted](Entry | Promoted).decode
 _decode_event = msgspec.msgpack.Decoder[Event](Event).decode

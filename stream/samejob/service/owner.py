@@ -2,9 +2,13 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable
 
 from samejob.errors import SamejobError
+from samejob.matching.messages import Forgotten
+from samejob.service import metrics
+from samejob.service.head import Head
 from samejob.service.kafka import Record, Sender
 from samejob.service.past import Past
 from samejob.service.published import deliver_leftovers
@@ -13,14 +17,14 @@ from samejob.service.topics import Topics
 from samejob.service.writer import Answer, Poison, Writer
 from samejob.settings import Settings
 
+# The followers' log holds titles and employers, so it is cut this long after a forget.
+FOLLOW_SECONDS = 3
+
 log = logging.getLogger(__name__)
 
 
 class Owner(Writer):
-    """`on_step` hears of every step that was published, with the answers in it.
-
-    `checkpoint` is called wherever long work can be given up, which it does by raising.
-    """
+    """`checkpoint` is called wherever long work can be given up, which it does by raising."""
 
     def __init__(
         self,
@@ -28,16 +32,16 @@ class Owner(Writer):
         store: Store,
         topics: Topics,
         sender: Sender,
-        on_step: Callable[[list[Answer]], None],
         checkpoint: Callable[[], None],
         accept_loss: bool,
     ) -> None:
         super().__init__(settings, store, topics, sender, topics.dedup)
-        self._on_step, self._checkpoint, self._accept_loss = on_step, checkpoint, accept_loss
+        self._checkpoint, self._accept_loss = checkpoint, accept_loss
         self.partition = topics.partition_of(store.market)
         self._history = topics.history(store.market)
         self._reached = 0  # Redis has been this far; if it no longer is, it has lost data
         self._settled: str | None = None  # the last version that this worker left in order
+        self._forgets: deque[tuple[float, Head]] = deque()
         self._check_fit()
 
     def _check_fit(self) -> None:
@@ -73,8 +77,8 @@ class Owner(Writer):
             self._checkpoint()
             try:
                 return self._advance(records)
-            except Overtaken:
-                log.warning(f"the window of {self.store.market!r} changed under this worker")
+            except Overtaken as error:
+                log.warning(str(error))
             except Poison:
                 pass  # the next attempt rejects that entry
 
@@ -95,6 +99,13 @@ class Owner(Writer):
         if fresh := [record for record in records if record.offset >= self.head.offset]:
             self._on_step(self.write_history(fresh, fresh[-1].offset + 1))
         self._reached, self._settled = self.head.offset, self.head.version
+        while self._forgets and self._forgets[0][0] < time.monotonic():
+            self.store.trim_log(self._forgets.popleft()[1])
+
+    def _on_step(self, answers: list[Answer]) -> None:
+        metrics.count_answers(answers)
+        if any(isinstance(answer.message, Forgotten) for answer in answers):
+            self._forgets.append((time.monotonic() + FOLLOW_SECONDS, self.head))
 
     def _committed(self) -> int:
         return self.topics.committed(self.topics.ordered, self.partition)

@@ -11,7 +11,7 @@ from samejob.matching.jobs import slots_of
 from samejob.matching.market import Market
 from samejob.matching.messages import Closed, Correction, Message, Verdict
 from samejob.service.kafka import Record, read
-from samejob.service.published import decode_message, read_in_sequence
+from samejob.service.published import decode_message, last_sequence_elsewhere, read_in_sequence
 from samejob.service.replica import Replica
 from samejob.service.topics import DAY, Topics
 
@@ -45,6 +45,18 @@ class Past:
         since = self.began - CLOCK_SKEW
         self._published = read_in_sequence(topics, since, head.history, market, head.sequence)
         self._next = next(self._published, None)
+        if not head.version and not self.has_gap:
+            self._check_beginning(young=self._recent == held.start)
+
+    def _check_beginning(self, young: bool) -> None:
+        """An empty window is a first start only if the market had no history before this one."""
+        topics, market = self._topics, self._replica.market
+        if earlier := last_sequence_elsewhere(topics, self._replica.head.history, market.name):
+            market.sequence = earlier
+        elif self._next:  # a sighting has at most two answers
+            earlier = self._next.sequence > 2 * (self._next.offset + 1)
+        if earlier and young:
+            self._lost(f"{topics.dedup} has answers that {topics.ordered} does not account for")
 
     def records(self, end: int) -> Iterator[Record]:
         offsets = range(self.offsets.start, end)

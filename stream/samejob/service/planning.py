@@ -6,7 +6,7 @@ from samejob.errors import SamejobError
 from samejob.features.times import time_of
 from samejob.intake.messages import read_message
 from samejob.intake.posting import Posting
-from samejob.service.entries import Entry, decode_entry, kafka_time
+from samejob.service.entries import Entry, kafka_time, parse
 from samejob.service.head import Plan
 from samejob.service.kafka import Record, read
 from samejob.service.replay import Replay
@@ -120,10 +120,6 @@ def _postings(record: Record, topics: Topics) -> list[tuple[Posting, int]]:
     if record.topic != topics.ordered:
         found = read_message(record.value, topics.settings, kafka_time(record.timestamp))
         return [(posting, record.timestamp) for posting in found if isinstance(posting, Posting)]
-    try:
-        entry = decode_entry(record.value or b"")
-    except (ValueError, RecursionError):
-        return []
-    return (
-        [(entry.original, entry.timestamp)] if isinstance(entry, Entry) and entry.original else []
-    )
+    if isinstance(entry := parse(record), Entry) and entry.original:
+        return [(entry.original, entry.timestamp)]
+    return []

@@ -1,5 +1,8 @@
 """Making a replay's window the live one."""
 
+import time
+from contextlib import suppress
+
 import msgspec
 
 from samejob.errors import SamejobError
@@ -13,8 +16,10 @@ from samejob.service.past import regroup
 from samejob.service.published import deliver_leftovers, outgoing, pack_outbox
 from samejob.service.replay import Replay
 from samejob.service.store import Commit, Overtaken, Store
+from samejob.service.writer import Poison
 
 HOLD_SECONDS = 60  # the longest that workers wait for a promote that has died
+STEP_SECONDS = 0.5  # usually enough for a worker to finish its step
 
 
 def promote(replay: Replay) -> int:
@@ -25,14 +30,15 @@ def promote(replay: Replay) -> int:
     topics, market = replay.topics, replay.store.market
     live = Store(replay.store.client, replay.settings, market)
     comparison = Comparison(replay.name, market, topics)
-    _catch_up(replay, live, comparison)
     try:
         while True:
-            live.hold(HOLD_SECONDS)
-            try:
-                return _switch(replay, live, comparison)
-            except Overtaken:  # a worker finished the step that it was in
+            # Overtaken: a worker finished the step that it was in. Either way, load and try again.
+            with suppress(Overtaken, Poison):
                 replay.release()
+                _catch_up(replay, live, comparison)
+                live.hold(HOLD_SECONDS)
+                time.sleep(STEP_SECONDS)
+                return _switch(replay, live, comparison)
     finally:
         live.hold(0)
 

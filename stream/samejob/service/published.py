@@ -84,3 +84,15 @@ def read_in_sequence(
         if message.sequence > after:
             after = message.sequence
             yield message
+
+
+def last_sequence_elsewhere(topics: Topics, history: str, market: str) -> int:
+    """The highest sequence number near the live topic's end that answers another history, or 0."""
+    highest = 0
+    for partition in topics.partitions(topics.dedup):
+        end = topics.offsets(topics.dedup, partition)[-1000:]
+        for record in read(topics.settings, topics.dedup, partition, end):
+            fields = (dict(record.headers).get(HEADER) or b"").split(b" ", 3)
+            if fields[3:] == [market.encode()] and fields[2] != history.encode():
+                highest = max(highest, int(fields[0]))
+    return highest

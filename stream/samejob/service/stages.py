@@ -10,6 +10,7 @@ import msgspec
 
 from samejob.errors import SamejobError
 from samejob.service import metrics
+from samejob.service.entries import parse
 from samejob.service.health import Pulse
 from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
@@ -78,29 +79,38 @@ class Decide:
         self.pulse = Pulse()
         self.assigned: set[int] | None = None  # None while the group deals out the partitions
         self.stopping = False
-        self._settings = settings
-        client, sender = connect(settings), Sender(settings, wait_for_ever=True)
-        _check_redis(client.info())
-        self._owners = []
+        self._settings, self._topics, self._accept_loss = settings, topics, accept_loss
+        self._client, self._sender = connect(settings), Sender(settings, wait_for_ever=True)
+        _check_redis(self._client.info())
+        self._owners: dict[bytes, Owner] = {}
         for market in settings.markets:
-            store = Store(client, settings, market, on_failure=self._wait)
-            checkpoint = partial(self._checkpoint, topics.partition_of(market))
-            hooks = metrics.count_answers, checkpoint
-            self._owners.append(Owner(settings, store, topics, sender, *hooks, accept_loss))
+            self._take_on(market)
+
+    def _take_on(self, market: str) -> None:
+        settings = msgspec.structs.replace(self._settings, markets=(market,))
+        store = Store(self._client, settings, market, on_failure=self._wait)
+        checkpoint = partial(self._checkpoint, self._topics.partition_of(market))
+        self._owners[market.encode()] = Owner(
+            settings, store, self._topics, self._sender, checkpoint, self._accept_loss
+        )
 
     def handle(self, partitions: Iterable[list[Record]]) -> Iterator[Record]:
         """Yield a record once the brokers have the answers to it and to all before it."""
         for records in partitions:
             with suppress(_Interrupted):
                 for batch in batches(records):
-                    for owner in self._owners:
+                    # While a new market is rolled out, other workers know of it before this one.
+                    for record in batch:
+                        if record.key not in self._owners and record.key and parse(record):
+                            self._take_on(record.key.decode())
+                    for owner in self._owners.values():
                         if owner.partition == batch[0].partition:
                             owner.advance(batch)
                     yield batch[-1]
 
     def tend(self) -> None:
         """Between records: repair our windows, and follow or drop those of other workers."""
-        for owner in self._owners:
+        for owner in self._owners.values():
             with suppress(_Interrupted):
                 if (assigned := self.assigned) and owner.partition in assigned:
                     owner.advance([])

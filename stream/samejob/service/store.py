@@ -33,7 +33,7 @@ class Commit(msgspec.Struct):
     changes: Changes
 
 
-class Overtaken(Exception):
+class Overtaken(SamejobError):
     """The stored window is no longer the one that this write builds on."""
 
 
@@ -191,7 +191,7 @@ class Store:
             if not self._begin(pipeline, commit):
                 return
             if not unchanged:
-                raise Overtaken
+                raise Overtaken(f"another process has changed the window of {self.market!r}")
             pipeline.unlink(*self._keys.values())  # without its log, followers load anew
             for name in names:
                 pipeline.rename(other._keys[name], self._keys[name])
@@ -203,7 +203,7 @@ class Store:
         pipeline.watch(self._keys["head"])
         version = stored.version if (stored := self._head(pipeline)) else ""
         if version not in (commit.previous, commit.head.version):
-            raise Overtaken
+            raise Overtaken(f"another process has changed the window of {self.market!r}")
         pipeline.multi()
         return version == commit.previous
 
@@ -246,6 +246,11 @@ class Store:
     def erase_text(self, key: bytes) -> None:
         for name in TEXTS:
             self.client.hdel(self._keys[name], key)
+
+    @_retried
+    def trim_log(self, head: Head) -> None:
+        """Drop the steps before this one."""
+        self.client.xtrim(self._keys["log"], minid=head.changed, approximate=False)
 
     @_retried
     def skill_counts(self) -> dict[bytes, bytes]:

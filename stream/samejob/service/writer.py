@@ -12,7 +12,7 @@ from samejob.features.lookups import posting_key
 from samejob.intake.posting import Posting, Ref
 from samejob.matching.journal import Changes
 from samejob.matching.messages import Forgotten, Message, Reason, Verdict
-from samejob.service.entries import FORMAT, Entry, Promoted, decode_entry
+from samejob.service.entries import Entry, Promoted, parse
 from samejob.service.head import Head
 from samejob.service.kafka import Record, Sender, read
 from samejob.service.past import BATCH, Past
@@ -152,13 +152,9 @@ class Writer(Replica):
             if self._poison and (failure := self._poison.get((record.offset, record.value))):
                 self._reject(record, failure)
                 continue
-            try:
-                entry = decode_entry(record.value or b"")
-            except (ValueError, RecursionError) as error:
-                self._reject(record, BadPosting(f"not an entry that samejob wrote: {error}"))
+            if (entry := parse(record)) is None:
+                self._reject(record, BadPosting("not an entry that samejob wrote"))
                 continue
-            if entry.format != FORMAT:
-                raise SamejobError(f"{record.topic} has entries in format {entry.format}: upgrade")
             if isinstance(entry, Promoted):
                 if past:
                     past.take_until(record.offset)

@@ -5,7 +5,6 @@ import click
 
 from samejob.cli.options import SCORING, SERVERS, with_settings
 from samejob.cli.servers import Time, replay_name
-from samejob.errors import SamejobError
 from samejob.settings import Settings
 
 
@@ -26,29 +25,26 @@ def command(name: str, accept_loss: bool, delete: bool, settings: Settings, **ch
     After an interruption, the same command goes on to the end that it saw the first time.
     """
     from samejob.service.planning import Selection, delete_replay, open_replay
-    from samejob.service.store import Overtaken, connect
+    from samejob.service.store import connect
     from samejob.service.topics import Topics
 
     topics, client = Topics(settings), connect(settings)
     if delete:
         return delete_replay(name, topics, client)
-    try:
-        replays, resumed = open_replay(name, Selection(**chosen), topics, client)
-        if resumed:
-            click.echo(f"Resuming {name}, with the range that it began with.", err=True)
-        for replay in replays:
-            market, told = replay.store.market, 0.0
-            for done in replay.run(accept_loss):
-                if time.monotonic() - told > 2:
-                    total, told = replay.plan.length, time.monotonic()
-                    click.echo(f"{market}: {done:,} of {total:,} ({done / total:.0%})", err=True)
-            plan = replay.plan
-            scored = sum(plan.end.values()) - sum(plan.start.values())
-            summary = f"scored {scored:,} records after {plan.length - scored:,} of warm-up"
-            skipped = f"; skipped {replay.rejected:,} bad postings" if replay.rejected else ""
-            click.echo(f"{market}: {summary}{skipped}", err=True)
-            replay.release()
-    except Overtaken:
-        raise SamejobError(f"something else is changing the replay {name!r}") from None
+    replays, resumed = open_replay(name, Selection(**chosen), topics, client)
+    if resumed:
+        click.echo(f"Resuming {name}, with the range that it began with.", err=True)
+    for replay in replays:
+        market, told = replay.store.market, 0.0
+        for done in replay.run(accept_loss):
+            if time.monotonic() - told > 2:
+                total, told = replay.plan.length, time.monotonic()
+                click.echo(f"{market}: {done:,} of {total:,} ({done / total:.0%})", err=True)
+        plan = replay.plan
+        scored = sum(plan.end.values()) - sum(plan.start.values())
+        summary = f"scored {scored:,} records after {plan.length - scored:,} of warm-up"
+        skipped = f"; skipped {replay.rejected:,} bad postings" if replay.rejected else ""
+        click.echo(f"{market}: {summary}{skipped}", err=True)
+        replay.release()
     click.echo(f"The verdicts are on {topics.replay(name)}. Next: samejob diff {name}", err=True)
     return None
