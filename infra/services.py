@@ -61,9 +61,10 @@ def free_port() -> int:
 
 
 class Server:
-    """A process that outlives this one, found again by the pid file in its folder."""
+    """A process that can outlive this one, found again by the pid file in its folder."""
 
     greeting: bytes
+    detached = False  # otherwise a signal to our process group ends it too
 
     def __init__(self, folder: Path, port: int) -> None:
         self.folder, self.port = folder.resolve(), port
@@ -95,7 +96,7 @@ class Server:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
+                start_new_session=self.detached,
             )
         (self.folder / "pid").write_text(str(self.process.pid))
 
@@ -206,6 +207,7 @@ def main() -> None:
     if arguments.action == "install":
         install()
     elif arguments.action == "start":
+        redis.detached = kafka.detached = True
         start(redis, kafka)
         print(f"Kafka answers at {HOST}:{kafka.port}, Redis at {HOST}:{redis.port}.")
     else:

@@ -138,10 +138,19 @@ def test_an_entry_that_trips_the_detector_is_rejected_and_the_rest_go_on(pipelin
     monkeypatch.setattr(Market, "decide", trip)
     topics, sender = pipeline.topics, Sender(pipeline.settings)
     owner = Owner(pipeline.settings, pipeline.store(), topics, sender, lambda: None, False)
-    owner.advance(history([*postings[:3], postings[0] | {"id": "fatal"}, *postings[3:]], pipeline))
+    for record in history([*postings[:3], postings[0] | {"id": "fatal"}, *postings[3:]], pipeline):
+        sender.send(topics.ordered, record.key, record.value, partition=owner.partition)
+    sender.flush()
+    owner.advance(list(topics.records(topics.ordered)))
 
     assert pipeline.messages() == expected(postings)
     assert [(r["offset"], "halfway" in r["cause"]) for r in pipeline.rejections()] == [(3, True)]
+
+    stored = pipeline.table("postings")
+    pipeline.lose_redis()
+    monkeypatch.setattr(topics, "committed", lambda *_: 7)
+    Owner(pipeline.settings, pipeline.store(), topics, sender, lambda: None, False).advance([])
+    assert pipeline.table("postings") == stored
 
 
 def test_a_posting_seen_again_keeps_its_first_verdict_and_its_newest_text(shared):

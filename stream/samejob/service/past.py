@@ -70,8 +70,11 @@ class Past:
         if offset >= self._delivered and not _is_whole(answers):
             return None
         first = answers[0] if answers else None
+        nothing_missing = self._next and self._next.sequence == market.sequence + 1
         if isinstance(event, Sighting) and isinstance(first, Verdict | Closed):
             market.restore(event, first)
+        elif isinstance(event, Sighting) and nothing_missing:
+            pass  # it was rejected
         elif isinstance(event, Sighting) and offset >= self._recent:
             self._lost(f"{self._topics.dedup} no longer has the answer to entry {offset}")
             return None

@@ -1,5 +1,6 @@
 """Preparing postings on another core than the one that decides."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -27,6 +28,7 @@ class Preparer:
         global _detector
         _detector = Detector(settings)
         _warm_up(settings)
+        gc.freeze()  # so that no collection walks the vocabulary, and the fork need not copy it
         self._pool: Executor
         if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
             fork = multiprocessing.get_context("fork")
