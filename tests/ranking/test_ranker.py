@@ -45,6 +45,12 @@ def test_an_english_resume_finds_a_german_job():
     assert Ranker.of_postings([*others, german]).rank(RESUMES["books"])[0].id == "konto"
 
 
+def test_a_neighbouring_occupation_outranks_an_unrelated_one():
+    neighbour = job("data", "Data Engineer", "Pipelines with Spark, Airflow, Python and MySQL.")
+    resume = "Full Stack Developer\nWeb Developer\nI build shops with React, PHP and MySQL."
+    assert Ranker.of_postings([neighbour, *JOBS[3:]]).rank(resume)[0].id == "data"
+
+
 def test_a_posting_without_a_title_is_ranked_by_its_description():
     untitled = Ranker.of_postings([{**posting, "title": ""} for posting in JOBS])
     assert [untitled.rank(RESUMES[own])[0].id for own in ("java", "ward")] == ["java", "ward"]

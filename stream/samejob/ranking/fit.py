@@ -87,8 +87,9 @@ def _scores(
             shared += weight * candidate.skills[term]
             asked += weight * weight
             _add(meaning, skill_vectors, term, np.float32(weight))
+        # Below 0 lie the neighbouring occupations, which suit no worse than unrelated ones.
         scores[at] = (
-            _OCCUPATION * _cosine(occupation, candidate.occupation)
+            _OCCUPATION * max(_cosine(occupation, candidate.occupation), 0)
             + _TITLE * title
             + _SKILLS * shared / asked**0.5
             + _RELATED_SKILLS * _cosine(meaning, candidate.meaning)
