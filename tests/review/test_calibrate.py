@@ -52,6 +52,15 @@ def test_a_score_that_the_model_ignored_gains_weight():
     assert max(linear.keys() - {"text_of_larger"}, key=linear.get) == "employer"
 
 
+def test_decisions_on_close_pairs_do_not_bring_strangers_together():
+    # Among close pairs, the less alike happen to be the true ones. That says nothing of strangers.
+    decisions = reviews(400, lambda scores, _: sum(scores.values()) < len(SCORES) / 2)
+    for review in decisions:
+        review.scores = {name: 0.5 + value / 2 for name, value in review.scores.items()}
+    refitted = Model(calibrate(LENIENT, decisions).weights)
+    assert refitted.chance(np.zeros(len(SCORES))) < 0.2
+
+
 def test_random_decisions_show_no_gain_because_the_test_is_on_unseen_ones():
     result = calibrate(Weights(), reviews(60, lambda _, rng: rng.random() < 0.5))
     assert result.after.log_loss > result.before.log_loss

@@ -25,7 +25,8 @@ LEAST, LEAST_OF_EACH = 30, 5
 FOLDS = 5
 # How far, in log-odds, the bias and the effect of one score's usual spread are expected to move,
 # and by what share the trees' say.
-_BIAS_SPREAD, _SCORE_SPREAD, _SCALE_SPREAD = 1.0, 0.15, 0.15
+_BIAS_SPREAD, _SCORE_SPREAD, _SCALE_SPREAD = 1.0, 0.1, 0.15
+_STRANGER_SPREAD = 0.25  # The same, for the log-odds of a pair whose scores are all 0.
 _LEAST_DEVIATION = 0.25  # A score that hardly varies among the decisions may well vary elsewhere.
 _THRESHOLDS = np.arange(30, 71, 2) / 100
 _STEPS = 50
@@ -115,7 +116,11 @@ def _refit(weights: Weights, decisions: _Decisions) -> Weights:
     mean, deviation = scores.mean(0), np.maximum(scores.std(0), _LEAST_DEVIATION)
     inputs = np.column_stack([np.ones(len(present)), present, (scores - mean) / deviation])
     spreads = np.array([_BIAS_SPREAD, _SCALE_SPREAD, *[_SCORE_SPREAD] * len(SCORES)])
-    shift, stretch, *pulls = _logistic_steps(present, inputs, decisions.same, spreads).tolist()
+    # Nobody reviews pairs that share nothing, so nothing in the decisions would keep them apart.
+    nothing = np.zeros((1, len(SCORES)))
+    stranger = np.array([1, *_log_odds(weights, nothing), *(-mean / deviation)]) / _STRANGER_SPREAD
+    precision = np.diag(spreads**-2.0) + np.outer(stranger, stranger)
+    shift, stretch, *pulls = _logistic_steps(present, inputs, decisions.same, precision).tolist()
 
     added = np.array(pulls) / deviation
     linear = {
@@ -132,14 +137,13 @@ def _refit(weights: Weights, decisions: _Decisions) -> Weights:
     return refitted
 
 
-def _logistic_steps(offset: Floats, inputs: Floats, same: Flags, spreads: Floats) -> Floats:
-    """The likeliest coefficients under normal priors around 0.
+def _logistic_steps(offset: Floats, inputs: Floats, same: Flags, precision: Floats) -> Floats:
+    """The likeliest coefficients under a normal prior around 0.
 
     The curvature is bounded rather than measured, so no step can overshoot.
     """
-    precision = np.diag(spreads**-2.0)
     step = np.linalg.inv(inputs.T @ inputs / 4 + precision)
-    found = np.zeros(len(spreads))
+    found = np.zeros(len(precision))
     for _ in range(_STEPS):
         errors = same - _logistic(offset + inputs @ found)
         found += step @ (inputs.T @ errors - precision @ found)

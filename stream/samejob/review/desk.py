@@ -95,9 +95,7 @@ class Desk:
 
         def applied() -> bool:
             ruling = catalogue.market.rulings.on(a).get(b)
-            return (
-                not ruling if same is None else bool(ruling and ruling.decision.decided_at == now)
-            )
+            return ruling.decision.decided_at == now if ruling else same is None
 
         return self._wait_until(applied)
 
@@ -122,9 +120,8 @@ class Desk:
 
         def verdict() -> Verdict | None:
             (latest,) = catalogue.verdicts([ref])
-            return (
-                latest if latest and before < latest.sequence <= catalogue.market.sequence else None
-            )
+            followed = catalogue.market.sequence
+            return latest if latest and before < latest.sequence <= followed else None
 
         def closed() -> bool:
             entry = catalogue.market.window.find(ref)

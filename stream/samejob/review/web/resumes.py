@@ -21,26 +21,23 @@ class Wishes(msgspec.Struct):
 
 
 def rank_upload(wishes: Wishes) -> list[Match]:
-    """For the request's body, or for the file or the text in its form."""
-    document: bytes | str
-    if request.mimetype == "multipart/form-data":
-        file = request.files.get("resume")
-        document = (
-            file.read() if file else request.form.get("resume") or request.form.get("text", "")
-        )
-    else:
-        document = request.get_data()
     with reading() as catalogue:
         ranker = Ranker(catalogue.market)
     try:
-        filters = Filters(
-            place=wishes.place, remote=wishes.remote, max_age_days=wishes.max_age_days
-        )
-        resume = ranker.read(document)  # A large PDF takes long, and nobody need wait for it.
+        place, age = wishes.place, wishes.max_age_days
+        filters = Filters(place=place, remote=wishes.remote, max_age_days=age)
+        resume = ranker.read(_document())  # A large PDF takes long, and nobody need wait for it.
+    except BadResume as problem:
+        abort(400, f"cannot use the résumé: {problem}")
     except SamejobError as problem:
-        abort(
-            400,
-            f"cannot use the résumé: {problem}" if isinstance(problem, BadResume) else str(problem),
-        )
+        abort(400, str(problem))
     with reading():
         return ranker.rank(resume, wishes.top, filters)
+
+
+def _document() -> bytes | str:
+    """The request's body, or the file or the text in its form."""
+    if request.mimetype != "multipart/form-data":
+        return request.get_data()
+    file = request.files.get("resume")
+    return file.read() if file else request.form.get("resume", "")
