@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from samejob.matching.events import Decision as Decision
     from samejob.matching.events import Forget as Forget
     from samejob.matching.messages import Verdict as Verdict
+    from samejob.ranking.filters import Filters as Filters
+    from samejob.ranking.ranker import Ranker as Ranker
     from samejob.settings import Settings as Settings
 
 # Imported on first use, so that `samejob --help` does not wait for NumPy and Numba.
@@ -19,8 +21,10 @@ _HOMES = {
     "BadPosting": "errors",
     "Decision": "matching.events",
     "Detector": "detector",
+    "Filters": "ranking.filters",
     "Forget": "matching.events",
     "Posting": "intake.posting",
+    "Ranker": "ranking.ranker",
     "Ref": "intake.posting",
     "SamejobError": "errors",
     "Settings": "settings",

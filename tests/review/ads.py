@@ -1,8 +1,9 @@
 """Invented postings, and a model that is unsure of just the pairs that a test wants it to be."""
 
 import json
+import math
 
-from samejob.matching.model import Split, Weights
+from samejob.matching.model import Unit, Weights
 
 ABOUT = (
     "Nordlicht Energy runs wind and solar parks across northern Europe and sells their power to "
@@ -56,9 +57,13 @@ def write_lines(path, postings):
 def write_model(path):
     """Of one title: 73% one job up to 5 days apart; 60% two jobs up to 15 days, then 55%."""
 
-    def split(score, limit, below, above):
-        return Split(score, limit, False, 0.0, below, above)
+    def step(score, at, height):
+        edge, steepness = math.log1p(at), 1000
+        return [
+            Unit(height, -steepness * edge, {score: steepness}),
+            Unit(-height, -steepness * edge - 1, {score: steepness}),
+        ]
 
-    by_days = split("days_apart", 5.5, 1.0, split("days_apart", 15.5, -0.4, -0.2))
-    Weights(trees=[split("title_verbatim", 0.99, -8.0, by_days)]).write(path)
+    by_days = step("days_apart", 5.5, -1.4) + step("days_apart", 15.5, 0.2)
+    Weights(bias=-8.0, units=step("title_verbatim", 0.99, 9.0) + by_days).write(path)
     return path

@@ -39,9 +39,7 @@ def explain(postings: Sequence[Posting], rows: tuple[int, int], detector: Detect
         conflict = comparison.conflict or conflict_between(sighting.features.offer, offer)
         details = [*_details(comparison._replace(conflict=conflict), detector, market.name)]
     else:
-        details = [
-            "They were not compared: the first had left the window, or is in another market."
-        ]
+        details = ["Not compared: the first had left the window, or is in another market."]
     second = detector.answer(sighting)
     headline = "Same job." if first.job_id == second.job_id else "Different jobs."
     return [headline, "", *_sides(first), *_sides(second), "", *details]

@@ -15,18 +15,32 @@ _ESCAPINGS = 3
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\((?:https?:|mailto:|/|#)[^()\n]{0,2000}\)")
 # Decomposed accents, ligatures, full-width and "bold" letters. Not all of NFKC: ™ is no "TM".
-_UNCOMPOSED = re.compile(
-    ".?[\u0300-\u036f\u1100-\u11ff\u3099\u309a\ufb00-\ufb06\uff01-\uff9f\U0001d400-\U0001d7ff]+"
+_UNCOMPOSED_RANGES = (
+    (0x300, 0x36F),
+    (0x1100, 0x11FF),
+    (0x3099, 0x309A),
+    (0xFB00, 0xFB06),
+    (0xFF01, 0xFF9F),
+    (0x1D400, 0x1D7FF),
 )
+_UNCOMPOSED = re.compile(f".?[{''.join(f'{chr(a)}-{chr(b)}' for a, b in _UNCOMPOSED_RANGES)}]+")
 _NEWLINE, _SPACE, _BACKSLASH, _STAR, _HASH, _DASH = b"\n \\*#-"
 _ESCAPABLE = tuple(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 _BULLETS = tuple(map(ord, "*+-•·●▪◦"))
 _RULES = tuple(b"-=_")
 _INVISIBLE = (0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0F, 0xFEFF)
+# 2 for a byte that is copied as it is, 1 for a space, 0 for one that needs a look.
+_PLAIN = np.array(
+    [(_SPACE <= b < 0x7F and b not in b"*\\") * (2 - (b == _SPACE)) for b in range(256)], np.uint8
+)
 
 
 def clean_text(text: str) -> str:
     """Remove markup and keep what only resembles it: C#, `List<String>`, salary > 100k."""
+    return clean_utf8(text).decode()
+
+
+def clean_utf8(text: str) -> bytes:
     for _ in range(_ESCAPINGS):
         before = text
         if "<" in text:
@@ -37,11 +51,14 @@ def clean_text(text: str) -> str:
             break
     if "]" in text:
         text = _MARKDOWN_LINK.sub(r"\1", text)
-    tidy, uncomposed = _tidy(f"{text}\n\n".encode(errors="replace"))
-    text = str(tidy, "utf-8")
+    tidy, uncomposed = _tidy(text.encode(errors="replace") + b"\n\n", _PLAIN)
     if uncomposed:
-        text = _UNCOMPOSED.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    return text
+        return _UNCOMPOSED.sub(_compose, str(tidy, "utf-8")).encode()
+    return tidy.tobytes()
+
+
+def _compose(run: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", run[0])
 
 
 def clean_line(text: str) -> str:
@@ -50,7 +67,7 @@ def clean_line(text: str) -> str:
 
 
 @njit(cache=True)
-def _tidy(utf8: bytes) -> tuple[NDArray[np.uint8], bool]:
+def _tidy(utf8: bytes, plain: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], bool]:
     """Drop Markdown's marks and invisible characters, and collapse white space.
 
     `utf8` ends in two newlines, so looking one character ahead is always safe.
@@ -84,7 +101,8 @@ def _tidy(utf8: bytes) -> tuple[NDArray[np.uint8], bool]:
                 continue
         if code == _BACKSLASH and utf8[at] in _ESCAPABLE:
             start, at = at, at + 1
-        uncomposed |= 0x300 <= code < 0x370 or 0x1100 <= code < 0x1200 or code >= 0x3099
+        for first, last in _UNCOMPOSED_RANGES:
+            uncomposed |= first <= code <= last
 
         if gap and size:
             out[size] = gap
@@ -96,14 +114,9 @@ def _tidy(utf8: bytes) -> tuple[NDArray[np.uint8], bool]:
             for byte in range(start, at):
                 out[size] = utf8[byte]
                 size += 1
-            # Most of a text is plain words with one space between them.
-            while _is_letter(utf8[at]) or (utf8[at] == _SPACE and _is_letter(utf8[at + 1])):
-                out[size] = utf8[at]
+            # Most of a text is plain words, a space apart. A sum tells that without a branch.
+            while plain[utf8[np.uint64(at)]] + plain[utf8[np.uint64(at + 1)]] // 2 >= 2:
+                out[np.uint64(size)] = utf8[np.uint64(at)]
                 size, at = size + 1, at + 1
         gap = 0
     return out[:size], uncomposed
-
-
-@njit(cache=True, inline="always")
-def _is_letter(byte: int) -> bool:
-    return 0x61 <= byte | 0x20 <= 0x7A

@@ -5,25 +5,33 @@ from numba import njit
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from samejob.features.sketch import RARITY_STEPS, Items, Sketches, passages_of, skills_of
+from samejob.features.sketch import RARITY_STEPS, Items, Sketches, passages_of, role_of, skills_of
 
 # The columns of a posting's keys. 0 stands for "has no such key".
 IDENTITY, URL, DIRECT_URL, CONTENT, JOB, VECTOR = range(6)
 EMPLOYER, EMPLOYER_ROLE, EMPLOYER_AREA, ROLE, ROLE_AREA, TEXT_BAND = range(6, 12)
 _BANDS = 2
-RARE_SKILL = TEXT_BAND + _BANDS
-FILED_KEYS = RARE_SKILL + 4
-# A rewording need not keep the very rarest skills, so more are looked up than filed.
-ALL_KEYS = RARE_SKILL + 10
+# The rest pair the area with the rarest words of the title and with the rarest skills. A rewording
+# need not keep the very rarest, so more of them are looked up than filed.
+RARE = TEXT_BAND + _BANDS
+_TITLE_WORDS, _FILED_SKILLS, _SKILLS = 2, 4, 10
+FILED_KEYS = RARE + _TITLE_WORDS + _FILED_SKILLS
+ALL_KEYS = RARE + _TITLE_WORDS + _SKILLS
 
 VECTOR_SIZE = 32
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+_MIX = 0x5851F42D4C957F2D
+_KEY_BITS = (1 << 63) - 1
 
-Keys = NDArray[np.uint64]
+Keys = NDArray[np.int64]
 
 
 def text_key(text: str | None) -> int:
-    return xxh3_64_intdigest(text.encode()) if text else 0
+    return bytes_key(text.encode()) if text else 0
+
+
+def bytes_key(data: bytes) -> int:
+    """Keys have 63 bits, which Python, NumPy and Numba all take for the same kind of integer."""
+    return xxh3_64_intdigest(data) >> 1
 
 
 def posting_key(source: str, id: str) -> bytes:
@@ -32,26 +40,27 @@ def posting_key(source: str, id: str) -> bytes:
 
 
 def identity_key(source: str, id: str) -> int:
-    return xxh3_64_intdigest(posting_key(source, id))
+    return bytes_key(posting_key(source, id))
 
 
 @njit(cache=True, inline="always")
-def _join(left: np.uint64, right: np.uint64) -> np.uint64:
-    mixed = (left ^ left >> np.uint64(31)) * _MIX + right
-    return (mixed ^ mixed >> np.uint64(29)) * _MIX
+def _join(left: int, right: int) -> int:
+    mixed = (left ^ left >> 31) * _MIX + right
+    return (mixed ^ mixed >> 29) * _MIX & _KEY_BITS
 
 
 @njit(cache=True)
 def make_lookups(
     sketches: Sketches,
-    named: Keys,
+    named: tuple[int, int, int, int, int, int],
+    word_rarity: NDArray[np.uint8],
     skill_rarity: NDArray[np.uint8],
     skill_vectors: NDArray[np.int8],
 ) -> tuple[Keys, NDArray[np.int8]]:
     """`named` holds the first four keys, then the hashes of employer and role."""
     sketch = sketches[0]
-    employer, role, area = named[4], named[5], np.uint64(sketch["area"])
-    keys = np.zeros(ALL_KEYS, np.uint64)
+    employer, role, area = named[4], named[5], np.int64(sketch["area"])
+    keys = np.zeros(ALL_KEYS, np.int64)
     for column in range(CONTENT + 1):
         keys[column] = named[column]
     keys[ROLE], keys[ROLE_AREA] = role, _join(role, area)
@@ -61,12 +70,13 @@ def make_lookups(
         keys[EMPLOYER_AREA] = _join(employer, area)
     _add_bands(keys, passages_of(sketch))
     skills = skills_of(sketch)
-    _add_rare_skills(keys, skills, skill_rarity, area)
+    _add_rarest(keys[RARE : RARE + _TITLE_WORDS], role_of(sketch), word_rarity, ~area)
+    _add_rarest(keys[RARE + _TITLE_WORDS :], skills, skill_rarity, area)
 
     vector = _pool(skills, skill_rarity, skill_vectors)
     if sketch["skill_count"]:
         for value in vector:
-            keys[VECTOR] = _join(keys[VECTOR], np.uint64(value + 128))
+            keys[VECTOR] = _join(keys[VECTOR], value)
     return keys, vector
 
 
@@ -77,21 +87,21 @@ def _add_bands(keys: Keys, passages: Items) -> None:
         least = 1 << 32
         for passage in passages:
             least = min(least, (passage + 1) * (0x9E3779B1 + 0x632BE5AA * row) & 0xFFFFFFFF)
-        keys[TEXT_BAND + row // 2] = _join(keys[TEXT_BAND + row // 2], np.uint64(least + row))
+        keys[TEXT_BAND + row // 2] = _join(keys[TEXT_BAND + row // 2], least + row)
 
 
 @njit(cache=True)
-def _add_rare_skills(keys: Keys, skills: Items, rarity: NDArray[np.uint8], area: np.uint64) -> None:
-    rarest = np.zeros(ALL_KEYS - RARE_SKILL, np.int64)
-    for skill in skills:
-        ranked, at = np.int64(rarity[skill]) << 16 | skill, len(rarest) - 1
+def _add_rarest(keys: Keys, items: Items, rarity: NDArray[np.uint8], area: int) -> None:
+    rarest = np.zeros(len(keys), np.int64)
+    for item in items:
+        ranked, at = np.int64(rarity[item]) << 16 | item, len(rarest) - 1
         if ranked > rarest[at]:
             while at and ranked > rarest[at - 1]:
                 rarest[at] = rarest[at - 1]
                 at -= 1
             rarest[at] = ranked
-    for at in range(min(len(skills), len(rarest))):
-        keys[RARE_SKILL + at] = _join(area, np.uint64(rarest[at]))
+    for at in range(min(len(items), len(keys))):
+        keys[at] = _join(area, rarest[at])
 
 
 @njit(cache=True)

@@ -15,6 +15,7 @@ _BARE_TAG = re.compile(
     rf"<(?!(?:{_BLOCKS}|{_INLINE}|{_OTHERS})[\s/>])([a-z][\w.]*)(?=[^\w.:-])", re.I
 )
 _LESS_THAN = re.compile(r"<(?=[a-z] +\w[^<>=]*>)", re.I)  # a<b and c>d
+_AMPERSAND = re.compile(r"&(?=\w+=)")  # In ?a=1&region=eu a browser would see "&reg".
 _CLOSED = re.compile(r"</([a-z]\w*)", re.I)
 _BLOCK_EDGE = re.compile(rf"</?(?:{_BLOCKS})(?=[\s/>])", re.I)
 _INLINE_EDGE = re.compile(rf"</?(?:{_INLINE})(?=[\s/>])", re.I)
@@ -27,7 +28,7 @@ def strip_html(text: str) -> str:
         return text
     from selectolax.lexbor import LexborHTMLParser
 
-    text = _LESS_THAN.sub("&lt;", text)
+    text = _LESS_THAN.sub("&lt;", _AMPERSAND.sub("&amp;", text))
     closed = {name.lower() for name in _CLOSED.findall(text)}
     text = _BARE_TAG.sub(lambda tag: tag[0] if tag[1].lower() in closed else f"&lt;{tag[1]}", text)
     # Tags become breaks, which do not nest: the parser's time grows with the square of the depth.

@@ -33,3 +33,8 @@ class Sighting(msgspec.Struct, tag="sighting"):
     posting: Posting
     time: int | None
     features: Features
+
+    @property
+    def has_text(self) -> bool:
+        """A close may have none."""
+        return bool(self.posting.title or self.posting.description)

@@ -24,6 +24,9 @@ SKETCH = np.dtype(
         # Vocabulary terms in the order of first mention, the title's first.
         ("skills", np.uint16, MAX_SKILLS),
         ("role", np.uint16, MAX_ROLE_WORDS),
+        # The summed weights of the words and of the skills.
+        ("word_mass", np.uint16),
+        ("skill_mass", np.uint16),
         ("employer_word", np.uint16),
         ("word_count", np.uint8),
         ("passage_count", np.uint8),
@@ -74,21 +77,36 @@ def same_role(a: np.void, b: np.void) -> bool:
     return not differences
 
 
+@njit(cache=True, inline="always")
+def weight_of(rarity: np.uint8) -> int:
+    """The square of a prior rarity, scaled to fit a byte."""
+    return min(int(np.int64(rarity) * np.int64(rarity) >> 7), 255)
+
+
+@njit(cache=True, inline="always")
+def mass_of(items: Items, rarity: NDArray[np.uint8]) -> int:
+    mass = 0
+    for at in range(len(items)):
+        mass += weight_of(rarity[items[at]])
+    return mass
+
+
 @njit(cache=True)
 def make_sketch(
     tokens: Tokens,
     title_terms: Items,
     terms: Items,
     role: Tokens,
-    employer: Tokens,
+    employer_word: int,
     area: int,
     rarity: NDArray[np.uint8],
+    skill_rarity: NDArray[np.uint8],
     languages: NDArray[np.uint8],
 ) -> Sketches:
     """One sketch, in an array. `tokens` and `terms` are the description's."""
     sketches = np.zeros(1, SKETCH)
     sketch = sketches[0]
-    sketch["area"] = area
+    sketch["area"], sketch["employer_word"] = area, employer_word
     stems = _distinct_stems(role, tokens)
     sketch["word_count"] = _keep_rarest(sketch["words"], stems, rarity)
     sketch["language"] = _language(stems, languages)
@@ -96,9 +114,8 @@ def make_sketch(
     sketch["title_skill_count"] = in_title = _append_new(sketch["skills"], 0, title_terms)
     sketch["skill_count"] = _append_new(sketch["skills"], in_title, terms)
     sketch["role_count"] = _append_new(sketch["role"], 0, role["stem"])
-    for token in employer:
-        if not sketch["employer_word"] or rarity[token["stem"]] > rarity[sketch["employer_word"]]:
-            sketch["employer_word"] = token["stem"]
+    sketch["word_mass"] = mass_of(words_of(sketch), rarity)
+    sketch["skill_mass"] = mass_of(skills_of(sketch), skill_rarity)
     return sketches
 
 

@@ -34,7 +34,11 @@ def tokenize(text: str) -> Tokens:
 
     A trailing + or # belongs to its word (C++, C#), and each ideograph is a word.
     """
-    return _tokenize(f"{text} ".encode(), _FOLDED, _CAPITAL)
+    return tokenize_utf8(text.encode())
+
+
+def tokenize_utf8(utf8: bytes) -> Tokens:
+    return _tokenize(utf8 + b" ", _FOLDED, _CAPITAL)
 
 
 @njit(cache=True, inline="always")

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
+from ahocorasick_rs import AhoCorasick, MatchKind
+
 from samejob.features.phrases import fold
 from samejob.features.places import read_place
 
@@ -52,6 +54,7 @@ _HEDGED = re.compile(
 )
 # The first letter of each word is left out, so that one search finds it in either case.
 _STEMS = {"emote": Mode.REMOTE, "ybrid": Mode.HYBRID, "n-site": Mode.ON_SITE, "nsite": Mode.ON_SITE}
+_STEM_SEARCH = AhoCorasick(list(_STEMS), MatchKind.LeftmostFirst)
 _CONTEXT = 45
 
 
@@ -93,14 +96,11 @@ def _is_office(place: str) -> bool:
 
 
 def _modes_in_text(text: str) -> frozenset[Mode]:
-    modes = []
-    for stem, mode in _STEMS.items():
-        at = text.find(stem, 1)
-        while at > 0 and not _states_the_mode(text, at - 1, at + len(stem)):
-            at = text.find(stem, at + 1)
-        if at > 0:
-            modes.append(mode)
-    return frozenset(modes)
+    return frozenset(
+        _STEMS[text[start:end]]
+        for _, start, end in _STEM_SEARCH.find_matches_as_indexes(text)
+        if start and _states_the_mode(text, start - 1, end)
+    )
 
 
 def _states_the_mode(text: str, start: int, end: int) -> bool:

@@ -1,13 +1,11 @@
 """What the model learns from: labelled pairs, and the strangers that the index really returns."""
 
-import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from samejob.detector import Detector
 from samejob.features.sighting import Sighting
-from samejob.fitting.damage import damaged
 from samejob.intake.posting import Ref
 from samejob.matching.candidates import find_candidates
 from samejob.matching.conflicts import SAME_EMPLOYER, conflict_between
@@ -33,9 +31,6 @@ class Example(NamedTuple):
 
 
 ASSUMED = "assumed"  # The kind of a pair that nobody labelled.
-DAMAGED = "damaged"
-_STRANGERS_ALONE = 4000
-_FORTNIGHT = 14 * 86_400
 
 
 def examples_in_stream(
@@ -52,7 +47,7 @@ def examples_in_stream(
         window = market.window
         labelled_jobs = set()
         for label in due[at]:
-            if comparison := compare(market, sighting, _ref(sightings[label.earlier])):
+            if comparison := compare(market, sighting, ref_of(sightings[label.earlier])):
                 labelled_jobs.add(comparison.entry.job_id)
                 if _is_scored(sightings, label):
                     examples.append(Example(label, comparison.score.values, 1.0))
@@ -62,42 +57,9 @@ def examples_in_stream(
             values = weigh(window, market.scorer, arrival, candidate, entry).score.values
             if entry.job_id not in labelled_jobs and _probably_different(values):
                 examples.append(Example(Label(position[entry.ref], at, False, ASSUMED), values, 1))
-        position[_ref(sighting)] = at
+        position[ref_of(sighting)] = at
         detector.decide(sighting)
     return examples
-
-
-def examples_alone(
-    detector: Detector, sightings: Sequence[Sighting], in_stream: Sequence[Example]
-) -> Iterator[Example]:
-    """Pairs in an otherwise empty window, as in a small file: as they are, and damaged."""
-    chance = random.Random(0)
-    assumed = [example.label for example in in_stream if example.label.kind == ASSUMED]
-    labels = [example.label for example in in_stream if example.label.kind != ASSUMED]
-    labels += chance.sample(assumed, min(len(assumed), _STRANGERS_ALONE))
-
-    def harm(sighting: Sighting) -> Sighting:
-        harmed = detector.prepare(damaged(sighting.posting, chance))
-        harmed.posting.id += "/damaged"
-        harmed.time = sighting.time and sighting.time + chance.randrange(_FORTNIGHT)
-        return harmed
-
-    def example(label: Label, earlier: Sighting, later: Sighting, weight: float) -> list[Example]:
-        market = earlier.posting.market
-        detector.drop(market)
-        detector.decide(earlier)
-        comparison = compare(detector.market(market), later, _ref(earlier))
-        return [Example(label, comparison.score.values, weight)] if comparison else []
-
-    for label in labels:
-        earlier, later = sightings[label.earlier], sightings[label.later]
-        yield from example(label, earlier, later, 0.5)
-        if label.same:
-            yield from example(label._replace(kind=DAMAGED), later, harm(later), 0.3)
-        elif earlier.features.role != later.features.role or label.kind == ASSUMED:
-            kind = ASSUMED if label.kind == ASSUMED else DAMAGED
-            for one in (earlier, harm(earlier)):
-                yield from example(label._replace(kind=kind), one, harm(later), 0.2)
 
 
 def _is_scored(sightings: Sequence[Sighting], label: Label) -> bool:
@@ -107,12 +69,12 @@ def _is_scored(sightings: Sequence[Sighting], label: Label) -> bool:
 
 
 def _probably_different(values: Values) -> bool:
-    """Unlabelled is not different. But it nearly always is where the wording or the role differs."""
+    """Unlabelled is not different, but nearly always is where the wording or role differs."""
     score = dict(zip(SCORES, values, strict=True))
     if score["employer"] >= SAME_EMPLOYER:
         return bool(score["title_of_smaller"] < 0.8 and not score["own_text_of_larger"] > 0.8)
     return not score["own_text_of_smaller"] > 0.3 or bool(score["title_of_smaller"] < 0.3)
 
 
-def _ref(sighting: Sighting) -> Ref:
+def ref_of(sighting: Sighting) -> Ref:
     return Ref(sighting.posting.source, sighting.posting.id)

@@ -11,8 +11,9 @@ from samejob.evaluation.outcomes import Outcome
 from samejob.evaluation.pairs import Pair, locate
 from samejob.evaluation.report import tables
 from samejob.features.times import time_of, time_order
-from samejob.fitting.examples import Label, examples_alone, examples_in_stream
-from samejob.fitting.trees import fit_trees
+from samejob.fitting.examples import Label, examples_in_stream
+from samejob.fitting.network import fit_network
+from samejob.fitting.small_files import examples_alone
 from samejob.fitting.validation import Trial, cross_validate, on_doubt
 from samejob.intake.posting import Posting
 from samejob.matching.messages import Verdict
@@ -46,7 +47,7 @@ class Study:
         self.examples += [*examples_alone(Detector(settings), self.sightings, self.examples)]
 
     def fit(self) -> Weights:
-        return fit_trees(self.examples)
+        return fit_network(self.examples)
 
     def validate(self, folds: int) -> Iterator[str]:
         """A report on pairs whose employers the model had not seen."""

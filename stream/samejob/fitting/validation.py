@@ -9,7 +9,7 @@ from xxhash import xxh32_intdigest
 from samejob.detector import Answer, Detector
 from samejob.features.sighting import Sighting
 from samejob.fitting.examples import Example, Label
-from samejob.fitting.trees import fit_trees
+from samejob.fitting.network import fit_network
 from samejob.matching.messages import Verdict
 from samejob.matching.scorer import ModelScorer
 from samejob.settings import Settings
@@ -51,7 +51,7 @@ def cross_validate(
     for fold in range(folds):
         seen = [e for e, own in zip(examples, fold_of_example, strict=True) if own != fold]
         detector = Detector(settings)
-        detector.scorer = ModelScorer(fit_trees(seen), settings.threshold)
+        detector.scorer = ModelScorer(fit_network(seen), settings.threshold)
         answers = [detector.answer(sighting) for sighting in sightings]
         unseen = [label for label in labels if fold_of(label) == fold]
         yield [Trial(u, answers[u.earlier], answers[u.later]) for u in unseen], answers

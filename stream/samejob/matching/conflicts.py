@@ -20,12 +20,15 @@ def nearness(a: Offer, b: Offer) -> Nearness:
 def conflict_between(a: Offer, b: Offer) -> str | None:
     if a == b:
         return None
-    if nearness(a, b) == Nearness.CONFLICT:
+    near = nearness(a, b)
+    if near == Nearness.CONFLICT:
         return "place"
     if modes_conflict(a.mode, b.mode):
         return "work mode"
-    # An agency may well call "Engineer II" a "Senior Engineer".
+    # An agency may well name the next big city, or call "Engineer II" a "Senior Engineer".
     if a.employer and b.employer and employer_likeness(a.employer, b.employer) >= SAME_EMPLOYER:
+        if near == Nearness.NEARBY:
+            return "place"
         if levels_conflict(a.level, b.level):
             return "level"
         if shifts_conflict(a.shift, b.shift):

@@ -1,7 +1,5 @@
 """How many postings in the window mention each word and each skill."""
 
-import math
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -17,6 +15,7 @@ FIRST_SKILL = STEMS
 
 # Keeps a nearly empty window from making every word that it holds look common.
 _UNSEEN_POSTINGS = 2000
+_LN_PER_BIT = 0.6931471805599453 / (1 << 23)
 
 
 def no_counts(extractor: Extractor) -> Counts:
@@ -44,5 +43,14 @@ def count(counts: Counts, sketches: Sketches, slot: int, change: int) -> None:
 @njit(cache=True, inline="always")
 def rarity(counts: Counts, row: int) -> float:
     """-ln(share of postings), by the prior or by the window, whichever finds it commoner."""
-    in_window = (counts[-1]["postings"] + _UNSEEN_POSTINGS) / (counts[row]["postings"] + 1)
-    return float(min(counts[row]["prior"], math.log(np.float32(in_window))))
+    in_window = _log(counts[-1]["postings"] + _UNSEEN_POSTINGS) - _log(counts[row]["postings"] + 1)
+    return float(min(counts[row]["prior"], in_window))
+
+
+@njit(cache=True, inline="always")
+def _log(number: int) -> float:
+    """ln, plus a constant, to within 0.06: a float's bits are its exponent and then a fraction.
+
+    Far quicker than the C library's, and the same on every machine.
+    """
+    return float(np.float32(number).view(np.int32) * _LN_PER_BIT)

@@ -48,7 +48,7 @@ def judge(
     window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting
 ) -> Finding:
     """`arrival` is the staged `sighting`."""
-    keys = np.frombuffer(sighting.features.keys, np.uint64, CONTENT + 1)
+    keys = np.frombuffer(sighting.features.keys, np.int64, CONTENT + 1)
     filed = window.index.newest(keys, 3).tolist()
 
     known = window[filed[IDENTITY][0]] if filed[IDENTITY][0] else None
@@ -56,8 +56,9 @@ def judge(
     if known and known.job_id:
         expired = window.outlived(known, arrival)
         if not expired:
-            unchanged = window.index.keys_of(filed[IDENTITY][0])[CONTENT] == keys[CONTENT]
-            return Finding(Reason.SEEN_AGAIN if unchanged else Reason.EDITED, 1.0, known)
+            known_content = window.index.keys_of(filed[IDENTITY][0])[CONTENT]
+            edited = sighting.has_text and known_content != keys[CONTENT]
+            return Finding(Reason.EDITED if edited else Reason.SEEN_AGAIN, 1.0, known)
 
     barred: set[str] = set()
     if rulings:

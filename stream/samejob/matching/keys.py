@@ -1,4 +1,4 @@
-"""An index from 64-bit keys to the window's slots, the newest first.
+"""An index from keys to the window's slots, the newest first.
 
 It is a hash table of doubly linked lists in two arrays. A dict of lists would take several times
 the memory, and this adds or removes a posting in constant time however many share its keys.
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from samejob.features.lookups import FILED_KEYS, Keys
 
 # Node `slot * FILED_KEYS + column` files one key of one slot. Slot 0 is never filed, so 0 is null.
-_NODE = np.dtype([("key", np.uint64), ("older", np.int32), ("newer", np.int32)])
+_NODE = np.dtype([("key", np.int64), ("older", np.int32), ("newer", np.int32)])
 Nodes = NDArray[np.void]
 Slots = NDArray[np.int32]
 _Table = NDArray[np.int32]
@@ -42,17 +42,17 @@ class KeyIndex:
         return _newest(self._heads, self.nodes, keys, each)
 
     def under(self, key: int, most: int = 1 << 31) -> list[int]:
-        slots: list[int] = _under(self._heads, self.nodes, np.uint64(key), most).tolist()
+        slots: list[int] = _under(self._heads, self.nodes, key, most).tolist()
         return slots
 
 
 @njit(cache=True, inline="always")
-def _home(heads: _Table, key: np.uint64) -> int:
-    return int(np.int64(key >> np.uint64(24)) & len(heads) - 1)
+def _home(heads: _Table, key: int) -> int:
+    return key >> 24 & len(heads) - 1
 
 
 @njit(cache=True, inline="always")
-def _cell(heads: _Table, nodes: Nodes, key: np.uint64) -> int:
+def _cell(heads: _Table, nodes: Nodes, key: int) -> int:
     at = _home(heads, key)
     while heads[at] and nodes[heads[at]]["key"] != key:
         at = at + 1 & len(heads) - 1
@@ -119,17 +119,19 @@ def _doubled(heads: _Table, nodes: Nodes) -> _Table:
 def _newest(heads: _Table, nodes: Nodes, keys: Keys, each: int) -> Slots:
     slots = np.zeros((len(keys), each), np.int32)
     for row, key in enumerate(keys):
-        node = heads[_cell(heads, nodes, key)] if key else 0
-        for column in range(each):
-            if not node:
-                break
+        slots[row, 0] = heads[_cell(heads, nodes, key)] if key else 0
+    # A step down every list in turn, so that the processor waits for their memory all at once.
+    for column in range(each):
+        for row in range(len(keys)):
+            node = slots[row, column]
             slots[row, column] = node // FILED_KEYS
-            node = nodes[node]["older"]
+            if column + 1 < each:
+                slots[row, column + 1] = nodes[node]["older"]
     return slots
 
 
 @njit(cache=True)
-def _under(heads: _Table, nodes: Nodes, key: np.uint64, most: int) -> Slots:
+def _under(heads: _Table, nodes: Nodes, key: int, most: int) -> Slots:
     head = node = heads[_cell(heads, nodes, key)]
     count = 0
     while node and count < most:

@@ -106,32 +106,30 @@ class Market:
         return self._journal.drain()
 
     def _sighted(self, sighting: Sighting, published: Verdict | None) -> list[Message]:
-        window, posting = self.window, sighting.posting
+        window = self.window
         arrival = window.stage(sighting)
         slot = window.slot_of(arrival.source, arrival.id)
         known = window[slot] if slot else None
         if known and window.outlived(known, arrival):
             known = None
-        scored = known if known and known.job_id else None
-        stale = bool(known and (known.time or 0) > (arrival.time or known.time or 0))
-        if known and stale:
+        member = known if known and known.job_id else None
+        overtaken = known is not None and known.is_after(arrival)
+        if known and overtaken:
             arrival.time, arrival.closed = known.time, known.closed
 
         messages: list[Message] = []
-        has_text = bool(posting.title or posting.description)
-        if (scored and (stale or not posting.closed)) or (not scored and has_text):
-            messages.append(self._verdict(arrival, sighting, published, slot, stale))
-            if not (scored and stale):
-                arrival.arrived = scored.arrived if scored else self.sequence
-                window.add(arrival, sighting, slot)
-        elif scored:
-            scored.closed, scored.time = True, arrival.time
-            arrival = scored
-            jobs.enrol(
-                scored, scored.job_id, scored.job_founded, jobs.offers_of(window, scored.job_id)
-            )
-            window.update(scored)
+        if member and overtaken:
+            messages.append(self._verdict(arrival, sighting, published, slot, stale=True))
+        elif member and arrival.closed:
+            member.time, member.closed = arrival.time, True
+            offers = jobs.offers_of(window, member.job_id)
+            jobs.enrol(member, member.job_id, member.job_founded, offers)
+            window.update(member)
+            arrival = member
         else:
+            if sighting.has_text:
+                messages.append(self._verdict(arrival, sighting, published, slot, stale=False))
+            arrival.arrived = member.arrived if member else self.sequence
             window.add(arrival, sighting, slot)
         if arrival.closed:
             messages.append(self._closed(arrival))
@@ -149,24 +147,27 @@ class Market:
         """Also enrols `arrival` in its job."""
         window, stamp = self.window, self._stamp(arrival)
         if published:
-            verdict, fellows = published, jobs.slots_of(window, published.job_id, most=1)
-            match = window[fellows[0]] if fellows else None
+            fellows = jobs.slots_of(window, published.job_id, most=1)
+            match, job_id = window[fellows[0]] if fellows else None, published.job_id
         else:
             finding = judge(window, self.rulings, self.scorer, arrival, sighting)
             match = finding.match
             job_id = (
                 match.job_id if match else jobs.new_job_id(self.name, arrival.ref, self.sequence)
             )
-            posting = sighting.posting
-            if stale:
-                posting = msgspec.structs.replace(posting, closed=arrival.closed)
-            verdict = write_verdict(stamp, job_id, finding, posting, window, self.scorer)
-            verdict.stale = stale and finding.reason in ("seen_again", "edited")
         if match:
-            offers = jobs.offers_of(window, match.job_id, without=replacing)
-            jobs.enrol(arrival, match.job_id, match.job_founded, offers)
+            offers = jobs.offers_of(window, job_id, without=replacing)
+            jobs.enrol(arrival, job_id, match.job_founded, offers)
         else:
-            arrival.job_id, arrival.job_founded = verdict.job_id, self.sequence
+            arrival.job_id, arrival.job_founded = job_id, self.sequence
+        if published:
+            return published
+
+        posting = sighting.posting
+        if posting.closed != arrival.closed:
+            posting = msgspec.structs.replace(posting, closed=arrival.closed)
+        verdict = write_verdict(stamp, job_id, finding, posting, window, self.scorer)
+        verdict.stale = stale
         return verdict
 
     def _closed(self, entry: Entry) -> Closed:

@@ -1,4 +1,4 @@
-"""The pair model: shallow boosted trees plus a linear term, stored as plain JSON."""
+"""The pair model: one small layer of units plus a linear term, stored as plain JSON."""
 
 import math
 from pathlib import Path
@@ -15,27 +15,30 @@ from samejob.matching.overlap import Values
 BUILT_IN = Path(__file__).parent / "data" / "model.json"
 MODEL_FORMAT = 1
 
+# Each score, damped so that counts grow slowly, and for each score whether it is missing.
+INPUTS = (*SCORES, *(f"no {score}" for score in SCORES))
+_PATH_STEPS = 64
 
-class Split(msgspec.Struct, array_like=True):
-    """A score above `limit` goes to `above`. A missing score does if `missing_above`."""
 
-    score: str
-    limit: float
-    missing_above: bool
-    mean: float
-    below: "Split | float"
-    above: "Split | float"
+class Unit(msgspec.Struct):
+    """Adds `output * max(0, bias + sum(weights[input] * input))` to the log-odds."""
+
+    output: float
+    bias: float
+    weights: dict[str, float]
 
 
 class Weights(msgspec.Struct, kw_only=True):
-    """The log-odds of "same job" are `bias + scale * trees + sum(linear[score] * score)`."""
+    """The log-odds of "same job" are `bias + scale * units + sum(linear[score] * score)`."""
 
     format: int = MODEL_FORMAT
     threshold: float = 0.5
     bias: float = 0.0
     scale: float = 1.0
     linear: dict[str, float] = {}
-    trees: list[Split] = []
+    # The inputs of an average labelled pair, which explanations start from.
+    typical: dict[str, float] = {}
+    units: list[Unit] = []
 
     @classmethod
     def read(cls, path: Path | str | None = None) -> "Weights":
@@ -49,95 +52,70 @@ class Weights(msgspec.Struct, kw_only=True):
         return weights
 
     def write(self, path: Path) -> None:
-        """A tree a line."""
-        head = msgspec.json.encode(msgspec.structs.replace(self, trees=[])).removesuffix(b"]}")
-        path.write_bytes(
-            b"%s\n%s\n]}\n" % (head, b",\n".join(map(msgspec.json.encode, self.trees)))
-        )
-
-
-# A leaf leads to itself, so that every tree can be walked for the same number of steps.
-_NODE = np.dtype(
-    [
-        ("limit", np.float64),
-        ("mean", np.float64),
-        ("next", np.int32, 2),
-        ("score", np.int32),
-        ("missing_above", np.int32),
-    ]
-)
+        """A unit a line."""
+        path.write_bytes(msgspec.json.encode(self).replace(b'{"output"', b'\n{"output"') + b"\n")
 
 
 class Model:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        nodes: list[tuple[float, float, list[int], int, bool]] = []
-        self._depth = 0
-
-        def lay_out(tree: Split | float, depth: int) -> int:
-            at = len(nodes)
-            self._depth = max(self._depth, depth)
-            if isinstance(tree, Split):
-                children: list[int] = []
-                column = _column(tree.score)
-                nodes.append((tree.limit, tree.mean, children, column, tree.missing_above))
-                children += lay_out(tree.below, depth + 1), lay_out(tree.above, depth + 1)
-            else:
-                nodes.append((0, tree, [at, at], 0, False))
-            return at
-
-        self._roots = np.array([lay_out(tree, 0) for tree in weights.trees], np.int32)
-        self._nodes = np.array(nodes, _NODE)
-        self._nodes["mean"] *= weights.scale
-        self._linear = np.zeros(len(SCORES))
-        for score, weight in weights.linear.items():
-            self._linear[_column(score)] = weight
+        units = weights.units
+        self._linear = _in_order(weights.linear, SCORES)
+        # A column for each unit: its weights, then its bias, then its output.
+        self._layer = np.zeros((len(INPUTS) + 2, len(units)))
+        for column, unit in enumerate(units):
+            own = _in_order(unit.weights, INPUTS)
+            self._layer[:, column] = *own, unit.bias, unit.output * weights.scale
 
     def log_odds(self, values: Values) -> float:
         """Also rounds `values` in place, so that the published evidence is the model's input."""
-        return self.weights.bias + _walk(
-            self._nodes, self._roots, self._depth, self._linear, values
-        )
+        return self.weights.bias + _log_odds(self._layer, self._linear, values)
 
     def chance(self, values: Values) -> float:
         return 0.5 + math.tanh(self.log_odds(values) / 2) / 2
 
     def pulls(self, values: Values) -> dict[str, float]:
-        """How far each score moved the log-odds, the strongest first."""
-        pulls = np.nan_to_num(values) * self._linear
-        for node in self._nodes[self._roots]:
-            for _ in range(self._depth):
-                child = self._nodes[node["next"][_side(node, values)]]
-                pulls[node["score"]] += child["mean"] - node["mean"]
-                node = child
+        """How far each score moved the log-odds from a typical pair's, the strongest first.
+
+        These are integrated gradients, so they add up to the whole difference.
+        """
+        start = _in_order(self.weights.typical, INPUTS)
+        change = inputs_of(values) - start
+        *weights, bias, output = self._layer
+        path = start + np.outer((np.arange(_PATH_STEPS) + 0.5) / _PATH_STEPS, change)
+        active = (path @ np.array(weights) + bias > 0).mean(axis=0)
+        pulls = (change * (np.array(weights) @ (active * output))).reshape(2, -1).sum(axis=0)
+        pulls += (np.nan_to_num(values) - np.expm1(start[: len(SCORES)])) * self._linear
         return dict(sorted(zip(SCORES, pulls.tolist(), strict=True), key=lambda p: -abs(p[1])))
 
 
-def _column(score: str) -> int:
-    if score not in SCORES:
-        raise SamejobError(f"the model uses an unknown score, {score!r}: fit it again")
-    return SCORES.index(score)
-
-
-@njit(cache=True, inline="always")
-def _side(node: np.void, values: Values) -> int:
-    value = values[node["score"]]
-    return int((value > node["limit"]) | np.isnan(value) & (node["missing_above"] != 0))
+def _in_order(named: dict[str, float], names: tuple[str, ...]) -> Values:
+    if unknown := named.keys() - names:
+        raise SamejobError(f"the model uses an unknown score, {min(unknown)!r}: fit it again")
+    return np.array([named.get(name, 0.0) for name in names], np.float64)
 
 
 @njit(cache=True)
-def _walk(
-    nodes: NDArray[np.void], roots: NDArray[np.int32], depth: int, linear: Values, values: Values
-) -> float:
+def inputs_of(values: Values) -> Values:
+    inputs = np.zeros(2 * len(values))
+    for at, value in enumerate(values):
+        if np.isnan(value):
+            inputs[len(values) + at] = 1
+        else:
+            inputs[at] = math.log1p(value) if value > 0 else value
+    return inputs
+
+
+@njit(cache=True)
+def _log_odds(layer: NDArray[np.float64], linear: Values, values: Values) -> float:
     total = 0.0
-    for column in range(len(values)):
-        values[column] = np.rint(values[column] * 1000) / 1000
-        total += 0.0 if np.isnan(values[column]) else values[column] * linear[column]
-    reached = roots.copy()
-    for _ in range(depth):
-        for tree in range(len(reached)):
-            node = nodes[np.uint32(reached[tree])]
-            reached[tree] = node["next"][_side(node, values)]
-    for at in reached:
-        total += nodes[at]["mean"]
+    for at in range(len(values)):
+        values[at] = np.rint(values[at] * 1000) / 1000
+        total += 0.0 if np.isnan(values[at]) else values[at] * linear[at]
+    sums = layer[-2].copy()
+    for at, value in enumerate(inputs_of(values)):
+        for unit in range(len(sums) if value else 0):
+            sums[unit] += value * layer[at, unit]
+    for unit in range(len(sums)):
+        total += max(sums[unit], 0.0) * layer[-1, unit]
     return total

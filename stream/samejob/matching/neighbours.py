@@ -17,12 +17,12 @@ from samejob.features.lookups import VECTOR_SIZE, Keys
 from samejob.matching.journal import Journal
 
 _LINKS = 8
-_BUILD_BREADTH = 24
-_SEARCH_BREADTH = 16
+_BUILD_BREADTH = 16
+_SEARCH_BREADTH = 12
 NEIGHBOURS = 8
 
 _ROW_KEY = struct.Struct(">QI")  # The segment's number, and the row's within it.
-_ROW = np.dtype([("label", "<u8"), ("vector", np.int8, VECTOR_SIZE)])
+_ROW = np.dtype([("label", "<i8"), ("vector", np.int8, VECTOR_SIZE)])
 
 
 class Segment(msgspec.Struct):
@@ -101,7 +101,7 @@ def _search(graph: hnswlib.Index, query: NDArray[np.float32]) -> Keys:
     count = min(NEIGHBOURS, graph.element_count)
     while True:
         try:
-            labels: Keys = graph.knn_query(query, count)[0][0]
+            labels: Keys = graph.knn_query(query, count)[0][0].view(np.int64)
             return labels
         except RuntimeError:  # Fewer than `count` can be reached; the entry point always can.
             count -= 1

@@ -79,7 +79,7 @@ def measure(
     for (smaller, larger, shared), doubt in parts:
         out[at] = min(shared / (smaller + doubt), 1.0) if smaller else np.nan
         out[at + 1] = min(shared / (larger + doubt), 1.0) if smaller else np.nan
-        out[at + 2] = max(smaller - shared, 0.0)
+        out[at + 2] = max(smaller - shared, 0.0) if smaller else np.nan
         at += 3
     for value in (
         rare_words,

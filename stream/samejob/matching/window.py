@@ -5,10 +5,18 @@ from collections.abc import Iterator
 
 import msgspec
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from samejob.features.extractor import Extractor
-from samejob.features.lookups import FILED_KEYS, JOB, VECTOR, Keys, identity_key, posting_key
+from samejob.features.lookups import (
+    FILED_KEYS,
+    JOB,
+    VECTOR,
+    Keys,
+    bytes_key,
+    identity_key,
+    posting_key,
+    text_key,
+)
 from samejob.features.sighting import Offer, Sighting
 from samejob.features.sketch import SKETCH
 from samejob.intake.posting import Ref
@@ -46,6 +54,9 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     @property
     def ref(self) -> Ref:
         return Ref(self.source, self.id)
+
+    def is_after(self, other: "Entry") -> bool:
+        return self.time is not None and other.time is not None and self.time > other.time
 
 
 class WindowState(msgspec.Struct):
@@ -117,9 +128,7 @@ class Window:
 
     def outlived(self, known: Entry, arrival: Entry) -> bool:
         """Whether a posting comes back after more than a window."""
-        return (arrival.time or 0) > (known.time or 0) and not self.reaches(
-            known.time, arrival.time
-        )
+        return arrival.is_after(known) and not self.reaches(known.time, arrival.time)
 
     def stage(self, sighting: Sighting) -> Entry:
         """Put a posting into the slot `ARRIVAL`, where it can be compared but not found."""
@@ -138,7 +147,7 @@ class Window:
 
     def add(self, entry: Entry, sighting: Sighting, replacing: int | None) -> None:
         features = sighting.features
-        keys = np.frombuffer(features.keys, np.uint64, FILED_KEYS).copy()
+        keys = np.frombuffer(features.keys, np.int64, FILED_KEYS).copy()
         expires = NEVER
         if entry.time is not None:
             # A late posting stays for a whole window too, so that its copies can find it.
@@ -185,12 +194,12 @@ class Window:
         self.neighbours.load(state.segments, tables.get("vectors", {}))
         postings = tables.get("postings", {})
         for key in postings if len(self) else ():
-            for slot in self.index.under(xxh3_64_intdigest(key)):
+            for slot in self.index.under(bytes_key(key)):
                 self._vacate(slot)
         stored = [(_decode_row(row).filed, row) for row in postings.values() if row]
         for _, packed in sorted(stored):
             row = _decode_row(packed)
-            keys = np.frombuffer(row.keys, np.uint64).copy()
+            keys = np.frombuffer(row.keys, np.int64).copy()
             time = _decode_entry(row.entry).time
             self._occupy(bytes(row.entry), row.sketch, keys, time, row.expires)
 
@@ -241,4 +250,4 @@ class Window:
 
 def _job_key(job_id: str, closed: bool) -> int:
     """Closed postings are filed apart, so one look tells whether a job has an open one."""
-    return xxh3_64_intdigest(job_id.encode()) & ~1 | closed
+    return text_key(job_id) & ~1 | closed

@@ -1,4 +1,4 @@
-"""Refits the model's bias, scale, linear weights and threshold to decisions. The trees stay.
+"""Refits the model's bias, scale, linear weights and threshold to decisions. The units stay.
 
 Decisions are few and come from the doubtful middle, so the fit starts at the present model and
 pays for each step away from it.
@@ -24,7 +24,7 @@ Floats = NDArray[np.float64]
 LEAST, LEAST_OF_EACH = 30, 5
 FOLDS = 5
 # How far, in log-odds, the bias and the effect of one score's usual spread are expected to move,
-# and by what share the trees' say.
+# and by what share the units' say.
 _BIAS_SPREAD, _SCORE_SPREAD, _SCALE_SPREAD = 1.0, 0.1, 0.15
 _STRANGER_SPREAD = 0.25  # The same, for the log-odds of a pair whose scores are all 0.
 _LEAST_DEVIATION = 0.25  # A score that hardly varies among the decisions may well vary elsewhere.

@@ -1,12 +1,10 @@
 """`samejob fit`: a new pair model from labelled pairs."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from samejob.cli.options import with_settings
-from samejob.errors import SamejobError
 from samejob.settings import Settings
 
 
@@ -29,8 +27,6 @@ def command(
     """
     if not output and not folds:
         raise click.UsageError("Give -o, --folds or both.")
-    if not find_spec("lightgbm"):
-        raise SamejobError("fitting needs the `lab` extra: pip install '.[lab]' in a checkout")
     from samejob.cli.postings import PostingFiles
     from samejob.evaluation.pairs import read_pairs
     from samejob.fitting.study import Study
