@@ -33,6 +33,7 @@ class LiveSupply:
             market: Replica(settings, Store(client, settings, market))
             for market in settings.markets
         }
+        self._idle_senders: list[Sender] = []  # A new one takes half a second to connect.
         self._read_to: dict[tuple[str, int], int] = {}
 
     def detector(self, market: str) -> Detector:
@@ -51,9 +52,13 @@ class LiveSupply:
     def send(self, order: Review | Posting) -> None:
         if isinstance(order, Review):
             return self._orders.send(order)
-        sender = Sender(self.settings)
+        try:
+            sender = self._idle_senders.pop()
+        except IndexError:
+            sender = Sender(self.settings)
         sender.send(self._topics.raw, order.market, msgspec.json.encode(order))
-        return sender.flush()
+        sender.flush()
+        return self._idle_senders.append(sender)  # One that failed takes nothing more.
 
     def news(self) -> News:
         topics, read_to = self._topics, dict(self._read_to)
