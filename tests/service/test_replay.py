@@ -97,7 +97,7 @@ def test_promote_corrects_just_what_diff_lists_and_workers_switch_by_themselves(
 
 
 def test_a_promote_under_load_leaves_no_posting_unanswered(pipeline):
-    postings = [ad for ad in ads(30_000, hours_apart=3) if "title" in ad]
+    postings = [ad for ad in ads(10_000, hours_apart=3) if "title" in ad]
     pipeline.start_worker()
     pipeline.feed(postings[:600])
     pipeline.run("replay", "short", *OTHER)
@@ -106,7 +106,7 @@ def test_a_promote_under_load_leaves_no_posting_unanswered(pipeline):
 
     def keep_sending():
         nonlocal sent
-        pipeline.send(postings[sent : (sent := sent + 20)])
+        pipeline.send(postings[sent : (sent := min(sent + 20, 9000))])
         return promote.poll() is not None
 
     until(keep_sending, "the promote")

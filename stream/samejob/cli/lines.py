@@ -27,10 +27,11 @@ def describe_change(change: "Change") -> str:
         return f"{side.reason} to {earlier.source}/{earlier.id}" if earlier else side.reason
 
     what = f"joins job {change.job_id[:8]}" if change.job_id else "splits off"
-    return printable(
-        f"{change.source}/{change.id}  {change.title}  {what}  "
-        f"(live: {why(change.live)}; replay: {why(change.replay)})"
-    )
+    live, replay = why(change.live), why(change.replay)
+    because = f"live: {live}; replay: {replay}"
+    if live == replay:
+        because = f"goes with its job; on both sides {live}"
+    return printable(f"{change.source}/{change.id}  {change.title}  {what}  ({because})")
 
 
 def _describe(message: Message | Rejection) -> str:

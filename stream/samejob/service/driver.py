@@ -9,7 +9,7 @@ import asyncio
 import logging
 import ssl
 import sys
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +18,7 @@ import faust
 import mode
 from aiokafka.errors import KafkaError
 from faust.app.base import BootStrategy
+from faust.tables.manager import TableManager
 from faust.transport.drivers import aiokafka as stock
 from faust.types import TP, ConsumerMessage
 
@@ -29,7 +30,7 @@ SESSION_TIMEOUT = 6  # seconds until a silent worker is replaced; the least that
 log = logging.getLogger(__name__)
 log.setLevel(logging.WARNING)  # Faust tells of each start and stop under its subclasses' module
 
-Fetch = list[list[Record]]  # what one poll brought for one topic, by partition
+Fetch = list[list[Record]]  # runs of records from one topic, each from one partition
 
 
 class _Thread(stock.AIOKafkaConsumerThread):
@@ -68,38 +69,30 @@ class Consumer(stock.Consumer):
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self._fetches: dict[str, deque[tuple[int, Fetch]]] = defaultdict(deque)
-        self._count = 0
+        self._waiting: dict[str, Fetch] = defaultdict(list)
 
     def _new_consumer_thread(self) -> _Thread:
         return _Thread(self, loop=self.loop, beacon=self.beacon)
 
     async def _getmany(self, active_partitions: set[TP] | None, timeout: float) -> Any:
-        by_topic: dict[str, dict[TP, list[Record]]] = defaultdict(dict)
+        news = {}
         for tp, fetched in (await super()._getmany(active_partitions, timeout)).items():
-            if fetched:
-                by_topic[tp.topic][tp] = [
-                    Record(*tp, r.offset, r.timestamp or -1, r.key, r.value) for r in fetched
-                ]
-        events = {}
-        for topic, partitions in by_topic.items():
-            self._count += 1
-            self._fetches[topic].append((self._count, [*partitions.values()]))
-            events[next(iter(partitions))] = [self._count]
-        return events
+            if records := [
+                Record(*tp, r.offset, r.timestamp or -1, r.key, r.value) for r in fetched
+            ]:
+                _append(self._waiting[tp.topic], records)
+                news[tp.topic] = tp
+        return {tp: [b"records are waiting"] for tp in news.values()}
 
-    def _to_message(self, tp: TP, record: int) -> ConsumerMessage:
+    def _to_message(self, tp: TP, record: bytes) -> ConsumerMessage:
         # Faust drops a message whose offset is below the last one's, as it can be after a seek.
-        message = ConsumerMessage(*tp, sys.maxsize, 0, 0, [], None, b"%d" % record, None, tp=tp)
+        message = ConsumerMessage(*tp, sys.maxsize, 0, 0, [], None, record, None, tp=tp)
         message.generation_id = self.app.consumer_generation_id
         return message
 
-    def take(self, topic: str, event: bytes) -> list[Fetch]:
-        """The fetch that an event stands for, after any whose events Faust has dropped."""
-        waiting, taken = self._fetches[topic], []
-        while waiting and waiting[0][0] <= int(event):
-            taken.append(waiting.popleft()[1])
-        return taken
+    def take(self, topic: str) -> Fetch:
+        """All that has been fetched of a topic, also where Faust has dropped the event."""
+        return self._waiting.pop(topic, [])
 
     async def store_offsets(self, offsets: Mapping[TP, int]) -> None:
         await self._thread.call_thread(self._thread.store_offsets, offsets)
@@ -122,6 +115,13 @@ class _Transport(stock.Transport):
     Consumer = Consumer
 
 
+class _Tables(TableManager):
+    async def on_start(self) -> None:
+        """As Faust's, without the second that it leaves for tables to register: we have none."""
+        await self._update_channels()
+        await self.recovery.start()
+
+
 class _Boot(BootStrategy):
     enable_kafka_producer = False
 
@@ -137,6 +137,7 @@ class App(faust.App):
             group,
             broker="kafka://",  # `_Thread` reads our settings
             loop=asyncio.get_running_loop(),
+            TableManager=_Tables,
             agent_supervisor=mode.CrashingSupervisor,
             key_serializer="raw",
             value_serializer="raw",
@@ -157,6 +158,15 @@ class App(faust.App):
 
     def _create_directories(self) -> None:
         pass
+
+
+def _append(runs: Fetch, records: list[Record]) -> None:
+    """Records that go on from a partition's last run join it, so that one step takes them all."""
+    run = next((run for run in reversed(runs) if run[0].partition == records[0].partition), None)
+    if run and run[-1].offset + 1 == records[0].offset:
+        run += records
+    else:
+        runs.append(records)
 
 
 def _security(settings: Settings) -> dict[str, Any]:

@@ -43,13 +43,13 @@ class Prepare:
         self._partitions = {market: topics.partition_of(market) for market in settings.markets}
         self._identities = {name: topics.identity(name) for name in (topics.raw, topics.decisions)}
 
-    def handle(self, partitions: Collection[list[Record]]) -> Iterator[Record]:
-        """Yield each partition's last record once the brokers have all entries and rejections."""
-        for answers in [self._answers(records) for records in partitions]:
+    def handle(self, runs: Collection[list[Record]]) -> Iterator[Record]:
+        """Yield each run's last record once the brokers have all entries and rejections."""
+        for answers in [self._answers(records) for records in runs]:
             for answer in answers:
                 self._send(answer)
         self._sender.flush()
-        return (records[-1] for records in partitions)
+        return (records[-1] for records in runs)
 
     def check_identities(self) -> None:
         """Under its old identity, a new topic's records are dropped as repeats."""
@@ -94,9 +94,9 @@ class Decide:
             settings, store, self._topics, self._sender, checkpoint, self._accept_loss
         )
 
-    def handle(self, partitions: Iterable[list[Record]]) -> Iterator[Record]:
+    def handle(self, runs: Iterable[list[Record]]) -> Iterator[Record]:
         """Yield a record once the brokers have the answers to it and to all before it."""
-        for records in partitions:
+        for records in runs:
             with suppress(_Interrupted):
                 for batch in batches(records):
                     # While a new market is rolled out, other workers know of it before this one.

@@ -78,12 +78,11 @@ class Worker:
 
     def _agent(self, name: str, stage: Prepare | Decide) -> None:
         async def answer(events: Any) -> None:
-            async for event in events:
-                for fetch in self._consumer.take(name, event):
-                    while stage is self._decide and self._assigned is None:
-                        await asyncio.sleep(0.01)  # the market may be about to move
-                    if not self._decide.stopping:
-                        await self._in_thread(stage, self._handle, stage, fetch)
+            async for _ in events:
+                while stage is self._decide and self._assigned is None:
+                    await asyncio.sleep(0.01)  # the market may be about to move
+                if (fetch := self._consumer.take(name)) and not self._decide.stopping:
+                    await self._in_thread(stage, self._handle, stage, fetch)
 
         async def agent(events: Any) -> None:
             await self._vital(answer(events))
