@@ -77,6 +77,11 @@ def test_skills_are_found_by_alias_longest_first_and_by_capital_where_ambiguous(
     def found(text):
         return [vocabulary.names[term] for term in vocabulary.find(text)]
 
-    assert found("k8s, Spring Boot, C# and S/4HANA") == ["Kubernetes", "Spring Boot", "C#", "S/4HANA"]
+    assert found("k8s, Spring Boot, C# and S/4HANA") == [
+        "Kubernetes",
+        "Spring Boot",
+        "C#",
+        "S/4HANA",
+    ]
     assert found("Maschinelles Lernen") == found("machine learning") != []
     assert (found("you excel"), found("in Excel")) == ([], found("Microsoft Excel"))

@@ -31,7 +31,9 @@ records = st.builds(
     days,
     title=st.sampled_from(["Engineer", "Senior Engineer", "Junior Engineer", "Analyst"]),
     location=st.sampled_from(["Bremen", "Bremen, Germany", "Oslo", ""]),
-) | st.builds(lambda id, on: {"source": "board", "id": id, "closed": True, "seen_at": day(on)}, ids, days)
+) | st.builds(
+    lambda id, on: {"source": "board", "id": id, "closed": True, "seen_at": day(on)}, ids, days
+)
 sightings = records.map(lambda r: PREPARER.prepare(read_record(r, PREPARER.settings)))
 decisions = st.builds(Decision, a=refs, b=refs, same=st.none() | st.booleans())
 histories = st.lists(

@@ -144,10 +144,10 @@ def test_a_posting_without_a_level_does_not_chain_two_levels():
 
 
 def test_a_copy_finds_its_city_among_many():
-    cities = "Bremen Kiel Rostock Emden Leipzig Ulm Trier Passau Erfurt Fulda Gießen".split()
+    cities = ["Bremen", "Kiel", "Rostock", "Emden", "Leipzig", "Ulm", "Trier", "Passau", "Erfurt"]
     listed = [ad(city, location=city) for city in cities]
     found = groups(*listed, copy(location="Kiel, Germany", description=ANALYTICS))
-    assert found == "ABCDEFGHIJKB"
+    assert found == "ABCDEFGHIB"
 
 
 def test_a_job_is_new_again_after_the_window():

@@ -53,7 +53,7 @@ def test_skill_vectors_find_what_shares_no_key():
         detector.add(stranger(number, on=1))
     reworded = {
         "title": "Forecasting Analyst",
-        "description": "pandas, SCADA, MLflow, Grafana, scikit-learn, TimescaleDB, Python, time series",
+        "description": "pandas, SCADA, MLflow, Grafana, scikit-learn, TimescaleDB, time series",
         "seen_at": day(2),
     }
     assert detector.check(reworded).evidence.closest.job_id == first.job_id

@@ -30,9 +30,8 @@ _BULLETS = tuple(map(ord, "*+-•·●▪◦"))
 _RULES = tuple(b"-=_")
 _INVISIBLE = (0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFE0F, 0xFEFF)
 # 2 for a byte that is copied as it is, 1 for a space, 0 for one that needs a look.
-_PLAIN = np.array(
-    [(_SPACE <= b < 0x7F and b not in b"*\\") * (2 - (b == _SPACE)) for b in range(256)], np.uint8
-)
+_PLAIN = np.array([2 * (_SPACE < byte < 0x7F) for byte in range(256)], np.uint8)
+_PLAIN[[_SPACE, _STAR, _BACKSLASH]] = 1, 0, 0
 
 
 def clean_text(text: str) -> str:
@@ -53,7 +52,7 @@ def clean_utf8(text: str) -> bytes:
         text = _MARKDOWN_LINK.sub(r"\1", text)
     tidy, uncomposed = _tidy(text.encode(errors="replace") + b"\n\n", _PLAIN)
     if uncomposed:
-        return _UNCOMPOSED.sub(_compose, str(tidy, "utf-8")).encode()
+        return _UNCOMPOSED.sub(_compose, tidy.tobytes().decode()).encode()
     return tidy.tobytes()
 
 

@@ -85,7 +85,7 @@ class Extractor:
             self.vocabulary.vectors,
         )
         mode = read_mode(posting.title, location, posting.description)
-        offer = Offer(employer.name, location, int(mode), title.level, title.shift)
+        offer = Offer(employer.name, location, mode, title.level, title.shift)
         features = Features(
             title.role, employer.agency, offer, sketch.tobytes(), keys.tobytes(), vector.tobytes()
         )

@@ -59,7 +59,7 @@ def make_lookups(
 ) -> tuple[Keys, NDArray[np.int8]]:
     """`named` holds the first four keys, then the hashes of employer and role."""
     sketch = sketches[0]
-    employer, role, area = named[4], named[5], np.int64(sketch["area"])
+    employer, role, area = named[4], named[5], int(np.int64(sketch["area"]))
     keys = np.zeros(ALL_KEYS, np.int64)
     for column in range(CONTENT + 1):
         keys[column] = named[column]

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from samejob.features.workmode import Mode
 from samejob.intake.posting import Posting
 
 # Raise this with any change that alters a posting's features: stored ones no longer compare.
@@ -13,7 +14,7 @@ class Offer(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     employer: str
     location: str
-    mode: int
+    mode: Mode
     level: int
     shift: int
 

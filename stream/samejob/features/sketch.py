@@ -51,22 +51,26 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 @njit(cache=True, inline="always")
 def words_of(sketch: np.void) -> Items:
-    return sketch["words"][: sketch["word_count"]]
+    words: Items = sketch["words"][: sketch["word_count"]]
+    return words
 
 
 @njit(cache=True, inline="always")
 def passages_of(sketch: np.void) -> Items:
-    return sketch["passages"][: sketch["passage_count"]]
+    passages: Items = sketch["passages"][: sketch["passage_count"]]
+    return passages
 
 
 @njit(cache=True, inline="always")
 def skills_of(sketch: np.void) -> Items:
-    return sketch["skills"][: sketch["skill_count"]]
+    skills: Items = sketch["skills"][: sketch["skill_count"]]
+    return skills
 
 
 @njit(cache=True, inline="always")
 def role_of(sketch: np.void) -> Items:
-    return sketch["role"][: sketch["role_count"]]
+    role: Items = sketch["role"][: sketch["role_count"]]
+    return role
 
 
 @njit(cache=True, inline="always")
@@ -150,7 +154,7 @@ def _keep_rarest(kept: Items, stems: Items, rarity: NDArray[np.uint8]) -> int:
         fills_up = (rarity[stem] == floor) & (floor > _STOP_WORD) & (room > 0)
         room -= fills_up
         kept[count] = stem
-        count += (rarity[stem] > floor) | fills_up
+        count += int((rarity[stem] > floor) | fills_up)
     return count
 
 
@@ -174,7 +178,7 @@ def _sample_passages(sketch: np.void, tokens: Tokens) -> None:
         for at in range(end - 2, end + 1):
             passage = (passage + np.uint64(tokens[at]["word"])) * _MIX
         sketch["passages"][count] = passage >> np.uint64(24) & np.uint64(0xFFFF)
-        count += passage >> np.uint64(48) < 0x10000 // ONE_PASSAGE_IN
+        count += int(passage >> np.uint64(48) < 0x10000 // ONE_PASSAGE_IN)
         if count == MAX_PASSAGES:
             break
     sketch["passage_count"] = count

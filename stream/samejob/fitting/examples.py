@@ -31,6 +31,7 @@ class Example(NamedTuple):
 
 
 ASSUMED = "assumed"  # The kind of a pair that nobody labelled.
+_MANY_PASSAGES = 12  # More than a summary has.
 
 
 def examples_in_stream(
@@ -72,7 +73,12 @@ def _probably_different(values: Values) -> bool:
     """Unlabelled is not different, but nearly always is where the wording or role differs."""
     score = dict(zip(SCORES, values, strict=True))
     if score["employer"] >= SAME_EMPLOYER:
-        return bool(score["title_of_smaller"] < 0.8 and not score["own_text_of_larger"] > 0.8)
+        if score["title_of_smaller"] < 0.8:
+            return not score["own_text_of_larger"] > 0.8
+        reworded = score["own_text_of_smaller"] < 0.5 and score["text_missing"] > _MANY_PASSAGES
+        return bool(
+            reworded and score["own_words_of_smaller"] < 0.4 and not score["other_language"]
+        )
     return not score["own_text_of_smaller"] > 0.3 or bool(score["title_of_smaller"] < 0.3)
 
 

@@ -16,16 +16,16 @@ Floats = NDArray[np.float64]
 
 # Several small networks, averaged, vary far less from fit to fit than one large one.
 _NETWORKS, _UNITS = 4, 16
-_STEPS, _BATCH, _RATE = 3000, 256, 0.01
-_DECAY = 4e-4
+_STEPS, _BATCH, _RATE = 2000, 256, 0.01
+_DECAY = 1.2e-3
 # Jitter on the inputs, in standard deviations, keeps the model from hinging on any one of them.
-_JITTER = 0.15
+_JITTER = 0.22
 # Labelled different-job pairs are picked for being hard, so they are commoner than in life.
 _SAME_WEIGHT = 1.3
-_ASSUMED_WEIGHT = 0.07
+_ASSUMED_WEIGHT = 0.15
 _SUSPECT_LOG_ODDS = -1.0
 # Networks are surer of unseen pairs than they should be. This is set by cross-validation.
-_SCALE = 0.7
+_SCALE = 0.9
 
 
 class _Network(NamedTuple):

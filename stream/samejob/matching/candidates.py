@@ -86,7 +86,7 @@ def _rank(
     count = rival_count = 0
     closest_rival = -1
     while len(slots) and (count < most or rival_count < _CROWD):
-        at = closeness.argmax()
+        at = int(closeness.argmax())
         slot, close = slots[at], closeness[at]
         if close <= 0:
             break

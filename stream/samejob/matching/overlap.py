@@ -36,6 +36,7 @@ OVERLAPS = (
 _COMMONPLACE = 1.0
 _RARE_WEIGHT = 0.75
 _UNWEIGHTED = -1
+_SAME_AD = 0.75
 
 
 @njit(cache=True)
@@ -50,14 +51,14 @@ def measure(
 ) -> None:
     """Fill the start of `out` in the order of `OVERLAPS`.
 
-    `siblings` are recent postings of both advertisers. What they say for other roles is stock
+    `siblings` are recent postings of both advertisers. What they say for other vacancies is stock
     text, and the rest of a posting is its "own".
     """
     a, b = sketches[slot], sketches[other]
     stock_passages, stock_words, no_stock = no_members(), no_members(), no_members()
     for sibling in siblings:
         third = sketches[sibling]
-        if sibling and not same_role(third, a) and not same_role(third, b):
+        if sibling and _other_vacancy(third, a) and _other_vacancy(third, b):
             add_all(stock_passages, passages_of(third))
             add_all(stock_words, words_of(third))
 
@@ -111,6 +112,17 @@ def rarest_shared_skills(
             skills[at], rarities[at] = skill, own
             count = min(count + 1, most)
     return skills[:count]
+
+
+@njit(cache=True)
+def _other_vacancy(sibling: np.void, sketch: np.void) -> bool:
+    """Some employers give every vacancy one title, so much other wording counts too."""
+    if not same_role(sibling, sketch):
+        return True
+    passages, shared = set_of(passages_of(sketch)), 0
+    for passage in passages_of(sibling):
+        shared += has(passages, passage)
+    return bool(shared < _SAME_AD * min(sibling["passage_count"], sketch["passage_count"]))
 
 
 @njit(cache=True)

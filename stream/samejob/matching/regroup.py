@@ -42,7 +42,7 @@ def regroup(window: Window, rulings: Rulings, decision: Decision) -> list[list[E
         links = [] if present and together != decision.same else None
     else:
         merges = present and decision.same and not together
-        joined = list(min(job_a, job_b, key=len)) if merges else []
+        joined = [*(job_a if len(job_a) < len(job_b) else job_b)] if merges else []
         rulings.add(decision, were_together=together, joined=joined)
         links = [] if present and together != decision.same else None
     if links is None:
