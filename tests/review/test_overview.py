@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 from samejob.detector import Detector
+from samejob.matching.drift import Drift
 from samejob.matching.messages import Reason
-from samejob.review.drift import Drift
 from tests.review.ads import ad, reworded, technician
 
 VERDICT = Detector().add(ad("board", "1"))

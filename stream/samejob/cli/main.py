@@ -1,5 +1,7 @@
 """The entry point: finds the commands and prints their errors."""
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -33,3 +35,7 @@ class Commands(click.Group):
 @click.version_option(package_name="samejob")
 def main() -> None:
     """Find the job postings that advertise the same job."""
+    # Importing Numba makes 200,000 objects that live for ever. By default the collector would
+    # go through them again and again, and once more at exit: a third of a small scan's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -7,10 +7,10 @@ import numpy as np
 
 from samejob.detector import Detector
 from samejob.intake.posting import Posting, Ref
+from samejob.matching.drift import Drift
 from samejob.matching.market import Market
 from samejob.matching.messages import Verdict
 from samejob.review.decisions import Ledger
-from samejob.review.drift import Drift
 from samejob.review.listing import Listing, make_listing
 from samejob.review.queue import Queue
 from samejob.review.search import Search

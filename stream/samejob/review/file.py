@@ -11,10 +11,10 @@ from samejob.errors import BadPosting
 from samejob.features.sighting import Sighting
 from samejob.intake.posting import Posting, Ref
 from samejob.intake.records import Row
+from samejob.matching.drift import REPEATS
 from samejob.matching.messages import Message, Verdict
 from samejob.matching.watermark import Watermark
 from samejob.review.decisions import Review
-from samejob.review.drift import REPEATS
 from samejob.review.logbook import Logbook
 from samejob.review.supply import News, Rejected
 from samejob.settings import Settings

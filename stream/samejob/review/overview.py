@@ -8,9 +8,9 @@ from datetime import date, timedelta
 import msgspec
 import numpy as np
 
+from samejob.matching.drift import Shift
 from samejob.review.catalogue import Catalogue
 from samejob.review.desk import Desk
-from samejob.review.drift import Shift
 from samejob.review.supply import Backlog, Rejected
 
 _MOST_BARS, _MOST_SOURCES, _MOST_CAUSES, _MOST_SKILLS = 70, 12, 6, 10

@@ -5,8 +5,8 @@ import time
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
+from samejob.matching.drift import Drift
 from samejob.matching.messages import Verdict
-from samejob.review.drift import Drift
 from samejob.service.rejections import Rejection
 from samejob.service.writer import Answer
 
