@@ -8,7 +8,7 @@ from samejob.review.opening import open_supply
 from samejob.review.web.app import create_app
 from samejob.settings import Settings
 from tests.review.ads import write_lines, write_model
-from tests.servers import SAMEJOB, pipeline, servers, until  # noqa: F401
+from tests.servers import SAMEJOB, until
 
 
 @pytest.fixture

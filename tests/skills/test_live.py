@@ -1,6 +1,3 @@
-from tests.servers import pipeline, servers  # noqa: F401
-
-
 def test_the_live_list_is_that_of_the_workers_window(pipeline):  # noqa: F811
     assert "no window" in pipeline.run("skills", "list", "--live", status=1).stderr
     pipeline.start_worker()

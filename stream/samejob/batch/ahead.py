@@ -13,17 +13,19 @@ from samejob.errors import SamejobError
 
 T = TypeVar("T")
 
-_CHUNK = 16
+_CHUNK = 64
 _PIPE_BYTES = 1 << 20
 
 
 def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
     """Yield `items`, which are of the type `kind`, while a forked process computes the next ones.
 
-    With one core, or where forking is not safe, they are computed here.
+    With one core, or where forking is not safe, they are computed here. That too goes by chunks,
+    as each stage then keeps its tables in the processor's cache.
     """
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
-        yield from items
+        for chunk in _chunks(items):
+            yield from chunk
         return
     import fcntl
     import multiprocessing
@@ -36,8 +38,7 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
         reader.close()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        remaining = iter(items)
-        while chunk := list(islice(remaining, _CHUNK)):
+        for chunk in _chunks(items):
             writer.send_bytes(msgspec.msgpack.encode(chunk))
         writer.send_bytes(b"")
 
@@ -54,3 +55,9 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
         child.kill()
         child.join()
         reader.close()
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, _CHUNK)):
+        yield chunk

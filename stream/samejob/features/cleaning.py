@@ -44,11 +44,11 @@ def clean_utf8(text: str) -> bytes:
         before = text
         if "<" in text:
             text = strip_html(text)
-        if "&" in text:
+        if "&" in text and ";" in text:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         if text == before:
             break
-    if "]" in text:
+    if "]" in text and "](" in text:  # One character is far quicker to look for than two.
         text = _MARKDOWN_LINK.sub(r"\1", text)
     tidy, uncomposed = _tidy(text.encode(errors="replace") + b"\n\n", _PLAIN)
     if uncomposed:

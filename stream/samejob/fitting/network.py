@@ -15,7 +15,7 @@ from samejob.matching.model import INPUTS, Unit, Weights, inputs_of
 Floats = NDArray[np.float64]
 
 # Several small networks, averaged, vary far less from fit to fit than one large one.
-_NETWORKS, _UNITS = 4, 16
+_NETWORKS, _UNITS = 8, 16
 _STEPS, _BATCH, _RATE = 2000, 256, 0.01
 _DECAY = 1.2e-3
 # Jitter on the inputs, in standard deviations, keeps the model from hinging on any one of them.

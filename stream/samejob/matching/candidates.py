@@ -11,6 +11,7 @@ from samejob.features.sighting import Features
 from samejob.features.sketch import Sketches
 from samejob.matching.closeness import Rarities, closeness_to, elsewhere
 from samejob.matching.keys import Nodes, Slots
+from samejob.matching.memory import prefetch
 from samejob.matching.window import ARRIVAL, UNDATED, Window
 
 SHORTLIST = 4
@@ -76,6 +77,9 @@ def _rank(
 ) -> NDArray[np.float64]:
     """A row for each `Candidate`. The first row of `found` is the employer's recent postings."""
     slots = _distinct_in_reach(found.ravel(), times, seconds)
+    for slot in slots:
+        prefetch(sketches, slot)
+        prefetch(nodes, slot * FILED_KEYS + JOB)
     closeness = closeness_to(sketches, ARRIVAL, slots, found[0], word_rarity, skill_rarity)
     jobs = np.empty(len(slots), np.int64)
     for at, slot in enumerate(slots):

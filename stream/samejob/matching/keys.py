@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from samejob.features.lookups import FILED_KEYS, Keys
+from samejob.matching.memory import grown, prefetch
 
 # Node `slot * FILED_KEYS + column` files one key of one slot. Slot 0 is never filed, so 0 is null.
 _NODE = np.dtype([("key", np.int64), ("older", np.int32), ("newer", np.int32)])
@@ -24,7 +25,7 @@ class KeyIndex:
         self._distinct = 0
 
     def grow(self, slots: int) -> None:
-        self.nodes.resize(slots * FILED_KEYS, refcheck=False)
+        self.nodes = grown(self.nodes, slots * FILED_KEYS)
 
     def add(self, slot: int, keys: Keys) -> None:
         self._distinct += _link(self._heads, self.nodes, slot, keys)
@@ -59,10 +60,17 @@ def _cell(heads: _Table, nodes: Nodes, key: int) -> int:
     return at
 
 
+@njit(cache=True, inline="always")
+def _prefetch_cells(heads: _Table, nodes: Nodes, keys: Keys) -> None:
+    for key in keys:
+        prefetch(nodes, heads[_home(heads, key)])
+
+
 @njit(cache=True)
 def _link(heads: _Table, nodes: Nodes, slot: int, keys: Keys) -> int:
     """Returns how many of the keys are new."""
     new = 0
+    _prefetch_cells(heads, nodes, keys)
     for column in range(FILED_KEYS):
         node = slot * FILED_KEYS + column
         nodes[node]["key"] = keys[column]
@@ -118,6 +126,7 @@ def _doubled(heads: _Table, nodes: Nodes) -> _Table:
 @njit(cache=True)
 def _newest(heads: _Table, nodes: Nodes, keys: Keys, each: int) -> Slots:
     slots = np.zeros((len(keys), each), np.int32)
+    _prefetch_cells(heads, nodes, keys)
     for row, key in enumerate(keys):
         slots[row, 0] = heads[_cell(heads, nodes, key)] if key else 0
     # A step down every list in turn, so that the processor waits for their memory all at once.

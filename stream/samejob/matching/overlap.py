@@ -19,6 +19,7 @@ from samejob.features.sketch import (
 )
 from samejob.matching.counts import FIRST_SKILL, Counts, rarity
 from samejob.matching.keys import Slots
+from samejob.matching.memory import prefetch
 from samejob.matching.sets import Bitmap, add_all, has, no_members, set_of
 
 Values = NDArray[np.float64]
@@ -54,6 +55,8 @@ def measure(
     `siblings` are recent postings of both advertisers. What they say for other vacancies is stock
     text, and the rest of a posting is its "own".
     """
+    for sibling in siblings:
+        prefetch(sketches, sibling)
     a, b = sketches[slot], sketches[other]
     stock_passages, stock_words, no_stock = no_members(), no_members(), no_members()
     for sibling in siblings:

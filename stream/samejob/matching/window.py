@@ -23,6 +23,7 @@ from samejob.intake.posting import Ref
 from samejob.matching import counts
 from samejob.matching.journal import Journal, Tables
 from samejob.matching.keys import KeyIndex
+from samejob.matching.memory import grown
 from samejob.matching.neighbours import Neighbours, Segment
 from samejob.matching.watermark import Watermark
 
@@ -236,11 +237,10 @@ class Window:
         self.times[slot] = UNDATED if time is None else time
 
     def _grow(self) -> None:
-        """In place and in small steps, so that memory stays close to what the postings need."""
         old = len(self._entries)
-        new = old + max(256, old // 16)
-        for array in (self.sketches, self.times, self._expiries):
-            array.resize(new, refcheck=False)
+        new = max(256, old + old // 2)
+        self.sketches = grown(self.sketches, new)
+        self.times, self._expiries = grown(self.times, new), grown(self._expiries, new)
         self._sketch_bytes = self.sketches.view(np.uint8).data
         self._expiries[old:] = NEVER
         self.index.grow(new)
