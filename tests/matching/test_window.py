@@ -1,7 +1,7 @@
 import random
 from collections import defaultdict
 
-from samejob import Detector
+from samejob import Detector, Forget, Ref
 from samejob.matching.watermark import BLOCK
 from tests.ads import ad, copy, day
 
@@ -57,3 +57,15 @@ def test_skill_vectors_find_what_shares_no_key():
         "seen_at": day(2),
     }
     assert detector.check(reworded).evidence.closest.job_id == first.job_id
+
+
+def test_a_vector_that_comes_back_overwrites_no_stored_one():
+    detector = Detector()
+    market = detector.market()
+    market.load({})
+    detector.scan([ad(), stranger(1, on=1)])
+    stored = market.changes()["vectors"]
+    detector.decide(Forget(posting=Ref("board", "1")))
+    detector.add(ad())
+    added = market.changes()["vectors"]
+    assert (len(stored), len(added), len(stored | added)) == (2, 1, 3)

@@ -1,4 +1,4 @@
-def test_the_live_list_is_that_of_the_workers_window(pipeline):  # noqa: F811
+def test_the_live_list_is_that_of_the_workers_window(pipeline):
     assert "no window" in pipeline.run("skills", "list", "--live", status=1).stderr
     pipeline.start_worker()
     texts = ["Kafka and Redis", "Kafka, and more Kafka", "Hello", "Good day"]

@@ -28,8 +28,7 @@ def prefetch(array: NDArray[Any], row: int) -> None:
         _prefetch(address)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, address: Any) -> Any:
+def _instruction(_: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         flag = cgutils.int32_t
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
@@ -38,3 +37,6 @@ def _prefetch(_: Any, address: Any) -> Any:
         builder.call(function, [pointer, flag(0), flag(3), flag(1)])  # Read, keep, data.
 
     return types.void(address), generate
+
+
+_prefetch: Any = intrinsic(_instruction)

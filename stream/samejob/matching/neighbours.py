@@ -29,6 +29,7 @@ class Segment(msgspec.Struct):
     number: int
     opened: int | None
     expires: int
+    rows: int = 0  # More than the graph holds: a label that comes back is added again.
 
 
 class Neighbours:
@@ -47,8 +48,9 @@ class Neighbours:
         segment = self.segments[-1]
         segment.expires = max(segment.expires, expires)
         if held_by != segment.number:
-            row = self._extend(segment.number, np.frombuffer(vector, np.int8), label, 1)
-            key = _ROW_KEY.pack(segment.number, row)
+            self._extend(segment.number, np.frombuffer(vector, np.int8), label, 1)
+            key = _ROW_KEY.pack(segment.number, segment.rows)
+            segment.rows += 1
             self._journal.write("vectors", key, label.to_bytes(8, "little") + vector)
         return segment.number
 
@@ -65,8 +67,8 @@ class Neighbours:
         for segment in closed:
             if segment.expires < watermark:
                 self.segments.remove(segment)
-                graph = self._graphs.pop(segment.number, None)
-                for row in range(graph.element_count if graph else 0):
+                self._graphs.pop(segment.number, None)
+                for row in range(segment.rows):
                     self._journal.write("vectors", _ROW_KEY.pack(segment.number, row), None)
         if watermark - current.opened >= span:
             self.segments.append(Segment(current.number + 1, watermark, 0))
@@ -82,8 +84,7 @@ class Neighbours:
 
     def _extend(
         self, number: int, vectors: NDArray[np.int8], labels: int | Keys, count: int
-    ) -> int:
-        """Returns the row of the last vector."""
+    ) -> None:
         graph = self._graphs.get(number)
         if graph is None:
             graph = self._graphs[number] = hnswlib.Index("l2", VECTOR_SIZE)
@@ -94,7 +95,6 @@ class Neighbours:
         if needed > graph.max_elements:
             graph.resize_index(needed + needed // 4)
         graph.add_items(vectors.astype(np.float32), labels)
-        return needed - 1
 
 
 def _search(graph: hnswlib.Index, query: NDArray[np.float32]) -> Keys:

@@ -1,1 +1,0 @@
-from tests.servers import pipeline, servers  # noqa: F401
