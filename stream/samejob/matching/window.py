@@ -96,12 +96,11 @@ class Window:
         self.sketches = np.zeros(0, SKETCH)
         self.times = np.zeros(0, np.int64)
         self._expiries = np.zeros(0, np.int64)
-        self._entries: list[bytes] = []  # Packed, at a third of the memory.
+        self._entries = [b""]  # Packed, at a third of the memory.
         self._free: list[int] = []
         self._filed = 0
         self._journal = journal
         self._grow()
-        self._free.remove(ARRIVAL)
 
     def __len__(self) -> int:
         return len(self._entries) - len(self._free) - 1
@@ -206,7 +205,7 @@ class Window:
 
     def _file(self, entry: Entry, sketch: bytes, keys: Keys, expires: int) -> None:
         keys[JOB] = _job_key(entry.job_id, entry.closed) if entry.job_id else 0
-        packed = _encode(entry)
+        packed = bytes(memoryview(_encode(entry)))  # A copy, without the encoder's spare room.
         self._occupy(packed, sketch, keys, entry.time, expires)
         self._filed += 1
         if self._journal.on:
@@ -217,7 +216,10 @@ class Window:
         self, entry: bytes, sketch: bytes, keys: Keys, time: int | None, expires: int
     ) -> None:
         if not self._free:
-            self._grow()
+            self._free.append(len(self._entries))
+            self._entries.append(b"")
+            if len(self._entries) > len(self.sketches):
+                self._grow()
         slot = self._free.pop()
         self._write(slot, sketch, time)
         self._entries[slot] = entry
@@ -237,15 +239,13 @@ class Window:
         self.times[slot] = UNDATED if time is None else time
 
     def _grow(self) -> None:
-        old = len(self._entries)
+        old = len(self.sketches)
         new = max(256, old + old // 2)
         self.sketches = grown(self.sketches, new)
         self.times, self._expiries = grown(self.times, new), grown(self._expiries, new)
         self._sketch_bytes = self.sketches.view(np.uint8).data
         self._expiries[old:] = NEVER
         self.index.grow(new)
-        self._entries += [b""] * (new - old)
-        self._free += range(new - 1, old - 1, -1)
 
 
 def _job_key(job_id: str, closed: bool) -> int:
