@@ -4,10 +4,12 @@
 
 The rate is that of working off the whole file, which waits in the raw topic. The latency is from
 `produce` to a consumer's `poll`, for postings sent at a steady pace into the window thus filled.
+Then all of them are replayed.
 """
 
 import argparse
 import itertools
+import os
 import statistics
 import tempfile
 import threading
@@ -89,6 +91,21 @@ def measure_latency(pipeline: Pipeline, postings: list[Posting]) -> None:
     print(f"latency of {len(delays):,} at {PACE}/s: p50 {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
 
 
+def measure_replay(pipeline: Pipeline, count: int) -> None:
+    """Whole processes. Kafka and Redis keep both cores."""
+    for worker in pipeline.workers:
+        worker.stop()
+    cores = sorted(os.sched_getaffinity(0))
+    for number in (1, 2):
+        os.sched_setaffinity(0, cores[:number])
+        began = time.monotonic()
+        pipeline.run("replay", f"on-{number}")
+        print(f"replay on {number} of the cores: {count / (time.monotonic() - began):,.0f}/s")
+    began = time.monotonic()
+    pipeline.run("diff", "on-2")
+    print(f"diff: {time.monotonic() - began:.1f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
@@ -109,6 +126,7 @@ def main() -> None:
         paced = min(arguments.seconds * PACE, len(postings) // 4)
         measure_rate(pipeline, postings[:-paced], arguments.workers)
         measure_latency(pipeline, postings[-paced:])
+        measure_replay(pipeline, len(postings))
 
 
 if __name__ == "__main__":
