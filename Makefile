@@ -15,15 +15,16 @@ $(UV):
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet uv
 
-# The last step has Numba compile its code, once, so that no later command waits for that.
+# Python and Numba compile their code here, once, so that no later command waits for that.
 .venv/installed: pyproject.toml requirements/dev.txt | $(UV)
-	$(UV) pip install --quiet --python .venv --requirement requirements/dev.txt --editable .
+	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements/dev.txt --editable .
+	.venv/bin/python -m compileall -q stream
 	.venv/bin/samejob scan examples/postings.jsonl > /dev/null
 	touch $@
 
 .venv-models/installed: pyproject.toml requirements/models.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python .venv .venv-models
-	$(UV) pip install --quiet --python .venv-models --requirement requirements/models.txt --editable .
+	$(UV) pip install --quiet --python .venv-models -r requirements/models.txt --editable .
 	touch $@
 
 test: install ## Run the tests, on a real Kafka, Redis and Chromium
@@ -50,7 +51,7 @@ lock: | $(UV) ## Write requirements/ from pyproject.toml
 	$(COMPILE) -c requirements/models.txt -o requirements/run.txt
 
 bench: install ## Time `scan` beside datasketch and rensa: make bench POSTINGS=FILE
-	$(UV) pip install --quiet --python .venv --group peers
+	$(UV) pip install --quiet --compile-bytecode --python .venv --group peers
 	.venv/bin/python -m benchmarks.scan $(POSTINGS)
 
 include infra/services.mk
