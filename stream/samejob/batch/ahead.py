@@ -30,31 +30,31 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
     import fcntl
     import multiprocessing
 
-    context = multiprocessing.get_context("fork")
-    reader, writer = context.Pipe(duplex=False)
-    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    reading, writing = os.pipe()
+    fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def produce() -> None:
-        reader.close()
+        os.close(reading)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        for chunk in _chunks(items):
-            writer.send_bytes(msgspec.msgpack.encode(chunk))
-        writer.send_bytes(b"")
+        with os.fdopen(writing, "wb") as pipe:
+            for packed in map(msgspec.msgpack.encode, _chunks(items)):
+                pipe.writelines([len(packed).to_bytes(8), packed])
 
-    child = context.Process(target=produce, daemon=True)
+    child = multiprocessing.get_context("fork").Process(target=produce, daemon=True)
     child.start()
-    writer.close()
+    os.close(writing)
     decode = msgspec.msgpack.Decoder(list[kind]).decode
     try:
-        while packed := reader.recv_bytes():
-            yield from decode(packed)
-    except (EOFError, OSError) as error:
-        raise SamejobError("the process that prepares postings died") from error
+        with os.fdopen(reading, "rb") as pipe:
+            while (size := int.from_bytes(pipe.read(8))) and len(packed := pipe.read(size)) == size:
+                yield from decode(packed)
+        child.join()
+        if child.exitcode:
+            raise SamejobError("the process that prepares postings died")
     finally:
         child.kill()
         child.join()
-        reader.close()
 
 
 def _chunks(items: Iterable[T]) -> Iterator[list[T]]:

@@ -41,7 +41,7 @@ def conflict_with_job(window: Window, offer: Offer, member: Entry) -> str | None
     if conflict := conflict_between(offer, member.offer):
         return conflict
     for other in offers_of(window, member.job_id):
-        if conflict := conflict_between(offer, other):
+        if other != member.offer and (conflict := conflict_between(offer, other)):
             return conflict
     return None
 

@@ -20,6 +20,7 @@ from samejob.matching.window import ARRIVAL, Entry, Window
 # How often a rule is wrong, where no score says so.
 _RULE_DOUBT = 0.01
 _CONFLICT_DOUBT = 0.03
+_WORTH_CHECKING = 0.1  # Below this chance a conflict would hardly change the confidence.
 _EXACT = (Reason.SAME_LINK, Reason.SAME_LINK, Reason.SAME_CONTENT)
 _RELATED = ("place", "work mode")
 
@@ -82,7 +83,7 @@ def weigh(
     window: Window, scorer: Scorer, arrival: Entry, candidate: Candidate, entry: Entry
 ) -> Comparison:
     score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
-    matters = score.same or score.chance > _RULE_DOUBT
+    matters = score.same or score.chance > _WORTH_CHECKING
     conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
     return Comparison(candidate.slot, entry, score, conflict)
 

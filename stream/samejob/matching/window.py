@@ -240,7 +240,7 @@ class Window:
 
     def _grow(self) -> None:
         old = len(self.sketches)
-        new = max(256, old + old // 2)
+        new = max(256, 2 * old)
         self.sketches = grown(self.sketches, new)
         self.times, self._expiries = grown(self.times, new), grown(self._expiries, new)
         self._sketch_bytes = self.sketches.view(np.uint8).data

@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import click
@@ -12,6 +12,7 @@ from samejob.errors import SamejobError
 from samejob.settings import Settings
 
 SOME_ROWS_REFUSED = 3
+_LINES_AT_ONCE = 64
 
 
 @click.command("scan")
@@ -64,10 +65,9 @@ def command(files: tuple[Path, ...], output: Path, unique: bool, settings: Setti
             table = Table(stack.enter_context(Spool(bytes)))
             write_table(out, table.lines(results(table.keep(rows))))
         else:
-            encode = msgspec.json.Encoder().encode
-            for _, answer in results(rows):
-                if not isinstance(answer, Refusal):
-                    out.write(encode(answer) + b"\n")
+            answers = (answer for _, answer in results(rows) if not isinstance(answer, Refusal))
+            while lines := msgspec.json.Encoder().encode_lines([*islice(answers, _LINES_AT_ONCE)]):
+                out.write(lines)
     remarks.conclude()
     if remarks.refused:
         sys.exit(SOME_ROWS_REFUSED)
