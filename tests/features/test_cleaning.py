@@ -19,6 +19,7 @@ PAGE = "<div><h2>Tasks</h2><ul><li><p>Write <b>C++</b></p></li><li>R&amp;D</li><
         html.escape(html.escape(PAGE)),
         f"<style>p {{ color: red }}</style><!-- draft -->{PAGE}<o:p></o:p><script>x()</script>",
         "## Tasks\n\n* Write **C\\+\\+**\n* [R\\&D](https://example.org/labs)",
+        "\x1b[1;32mTasks\x1b[0m\n- Write C++\n- R&D",
         "Tasks\r\n-----\r\n• Wri\u00adte\u00a0C++\u200b \r\n•  R&D",
     ],
 )

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -31,7 +32,8 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
     import multiprocessing
 
     reading, writing = os.pipe()
-    fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    with suppress(PermissionError):  # The system may cap it; a small pipe is only slower.
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def produce() -> None:
         os.close(reading)

@@ -13,6 +13,7 @@ from samejob.features.tokens import decode
 
 _ESCAPINGS = 3
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\((?:https?:|mailto:|/|#)[^()\n]{0,2000}\)")
 # Decomposed accents, ligatures, full-width and "bold" letters. Not all of NFKC: ™ is no "TM".
 _UNCOMPOSED_RANGES = (
@@ -48,6 +49,8 @@ def clean_utf8(text: str) -> bytes:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         if text == before:
             break
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "]" in text and "](" in text:  # One character is far quicker to look for than two.
         text = _MARKDOWN_LINK.sub(r"\1", text)
     tidy, uncomposed = _tidy(text.encode(errors="replace") + b"\n\n", _PLAIN)
