@@ -8,16 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from samejob.batch.chunks import batches
 from samejob.detector import Detector
 from samejob.features.lookups import posting_key
 from samejob.matching.market import Market
 from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
+from samejob.service.past import BATCH
 from samejob.service.prepare import prepare_order, prepare_postings
 from samejob.service.published import deliver_leftovers
 from samejob.service.replica import Replica
 from samejob.service.store import LOG_LENGTH, Overtaken
-from samejob.service.writer import Writer, batches
+from samejob.service.writer import Writer
 from tests.servers import Pipeline
 from tests.service.ads import ads, expected, orders
 
@@ -114,7 +116,7 @@ def test_redis_and_a_follower_stay_flat_over_many_windows(shared, monkeypatch):
     monkeypatch.setattr("samejob.service.store.LOG_LENGTH", LOG_LENGTH // 50)
     window, sizes = next(_windows), []
     active, follower = writer(shared, window), Replica(shared.settings, shared.store(window))
-    for records in batches(history(ads(8000, hours_apart=3), shared)):  # 16 windows
+    for records in batches(history(ads(8000, hours_apart=3), shared), BATCH):  # 16 windows
         step(active, records)
         follower.follow()
         keys = [key for key in shared.stored_keys() if f":{window}:".encode() in key]

@@ -5,11 +5,11 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
 
+from samejob.batch.chunks import batches
 from samejob.errors import SamejobError
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
     as each stage then keeps its tables in the processor's cache.
     """
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
-        for chunk in _chunks(items):
+        for chunk in batches(items, _CHUNK):
             yield from chunk
         return
     import fcntl
@@ -40,7 +40,7 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         with os.fdopen(writing, "wb") as pipe:
-            for packed in map(msgspec.msgpack.encode, _chunks(items)):
+            for packed in map(msgspec.msgpack.encode, batches(items, _CHUNK)):
                 pipe.writelines([len(packed).to_bytes(8), packed])
 
     child = multiprocessing.get_context("fork").Process(target=produce, daemon=True)
@@ -57,9 +57,3 @@ def ahead(items: Iterable[T], kind: Any) -> Iterator[T]:
     finally:
         child.kill()
         child.join()
-
-
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, _CHUNK)):
-        yield chunk

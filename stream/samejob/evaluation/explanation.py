@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from samejob.detector import Answer, Detector
-from samejob.errors import BadPosting, SamejobError
-from samejob.features.times import time_of, time_order
+from samejob.errors import SamejobError
+from samejob.evaluation.sightings import order_of, sighted
 from samejob.intake.posting import Posting, Ref
 from samejob.matching.conflicts import conflict_between
 from samejob.matching.judge import Comparison
@@ -19,14 +19,11 @@ _PULLS = 8
 
 def explain(postings: Sequence[Posting], rows: tuple[int, int], detector: Detector) -> list[str]:
     """Scans up to the later of two rows, since rarity and boilerplate depend on what came first."""
-    order = time_order([*map(time_of, postings)])
+    order = order_of(postings)
     earlier, later = sorted(rows, key=order.index)
     first = None
-    for row in order[: order.index(later)]:
-        try:
-            answer = detector.answer(sighting := detector.prepare(postings[row]))
-        except BadPosting:
-            continue
+    for row, sighting in sighted(postings, order[: order.index(later)], detector):
+        answer = detector.answer(sighting)
         if row == earlier:
             first, offer = answer, sighting.features.offer
     if not first:

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samejob.detector import Detector
-from samejob.errors import BadPosting
+from samejob.evaluation.sightings import order_of, sighted
 from samejob.features.cleaning import clean_line, clean_text
-from samejob.features.times import time_of, time_order
 from samejob.features.vocabulary import Vocabulary
 from samejob.intake.posting import Posting, Ref
 from samejob.matching import paper
@@ -37,7 +36,7 @@ def samejob_outcome(postings: Sequence[Posting], rows: Rows, detector: Detector)
 
     Its score is the scorer's for these two, taken when the later one arrives.
     """
-    order = time_order([*map(time_of, postings)])
+    order = order_of(postings)
     turn = {row: turn for turn, row in enumerate(order)}
     waiting = defaultdict(list)
     for number, pair in enumerate(rows):
@@ -46,11 +45,7 @@ def samejob_outcome(postings: Sequence[Posting], rows: Rows, detector: Detector)
             waiting[later].append((number, Ref(postings[earlier].source, postings[earlier].id)))
 
     scores, jobs = np.zeros(len(rows)), {}
-    for row in order:
-        try:
-            sighting = detector.prepare(postings[row])
-        except BadPosting:  # Only markup: `scan` would leave it unmatched too.
-            continue
+    for row, sighting in sighted(postings, order, detector):
         for number, ref in waiting[row]:
             if comparison := compare(detector.market(sighting.posting.market), sighting, ref):
                 scores[number] = comparison.chance

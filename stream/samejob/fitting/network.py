@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from samejob.errors import SamejobError
 from samejob.fitting.examples import ASSUMED, Example
 from samejob.fitting.small_files import DAMAGED
-from samejob.matching.model import INPUTS, Unit, Weights, inputs_of
+from samejob.matching.model import INPUTS, Unit, Weights, inputs_of, logistic
 
 Floats = NDArray[np.float64]
 
@@ -104,7 +104,7 @@ def _train(inputs: Floats, same: NDArray[np.bool_], weights: Floats, seed: int) 
     for step, rows in enumerate(batches):
         batch = chance.normal(inputs[rows], _JITTER)
         hidden = network.hidden(batch)
-        error = (0.5 + np.tanh(network.log_odds(batch) / 2) / 2 - same[rows]) / _BATCH
+        error = (logistic(network.log_odds(batch)) - same[rows]) / _BATCH
         blame = np.outer(error, network.outputs) * (hidden > 0)
         gradients = (
             batch.T @ blame + _DECAY * network.weights,

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from samejob.detector import Detector
-from samejob.errors import BadPosting, SamejobError
+from samejob.errors import SamejobError
 from samejob.evaluation.measures import summarise
 from samejob.evaluation.outcomes import Outcome
 from samejob.evaluation.pairs import Pair, locate
 from samejob.evaluation.report import tables
-from samejob.features.times import time_of, time_order
+from samejob.evaluation.sightings import order_of, sighted
 from samejob.fitting.examples import Label, examples_in_stream
 from samejob.fitting.network import fit_network
 from samejob.fitting.small_files import examples_alone
@@ -29,14 +29,9 @@ class Study:
     ) -> None:
         detector = Detector(settings)
         self.settings = settings
-        self.sightings = []
-        position = {}
-        for row in time_order([*map(time_of, postings)]):
-            try:
-                self.sightings.append(detector.prepare(postings[row]))
-            except BadPosting:
-                continue
-            position[row] = len(self.sightings) - 1
+        by_row = dict(sighted(postings, order_of(postings), detector))
+        self.sightings = [*by_row.values()]
+        position = {row: at for at, row in enumerate(by_row)}
         self.pairs: dict[Label, Pair] = {}
         for pair, rows in zip(pairs, locate(pairs, postings), strict=True):
             if not all(row in position for row in rows):

@@ -1,6 +1,7 @@
 """Which job an arrival belongs to. Reads the window and changes nothing.
 
-The order is the precedence: a reviewer, expiry, identity, link or content, conflict, score.
+A posting in the window keeps its job, which a reviewer's decision has already moved if need be.
+For any other the precedence is: a reviewer, link or content, conflict, score.
 """
 
 from collections.abc import Set
@@ -17,7 +18,7 @@ from samejob.matching.rulings import Rulings
 from samejob.matching.scorer import Score, Scorer
 from samejob.matching.window import ARRIVAL, Entry, Window
 
-# How often a rule is wrong, where no score says so.
+# The assumed chance that a rule is wrong, where no score gives one.
 _RULE_DOUBT = 0.01
 _CONFLICT_DOUBT = 0.03
 _WORTH_CHECKING = 0.1  # Below this chance a conflict would hardly change the confidence.

@@ -89,6 +89,11 @@ class Model:
         return dict(sorted(zip(SCORES, pulls.tolist(), strict=True), key=lambda p: -abs(p[1])))
 
 
+def logistic(log_odds: Values) -> Values:
+    """`Model.chance` for many pairs at once."""
+    return 0.5 + np.tanh(log_odds / 2) / 2
+
+
 def _in_order(named: dict[str, float], names: tuple[str, ...]) -> Values:
     if unknown := named.keys() - names:
         raise SamejobError(f"the model uses an unknown score, {min(unknown)!r}: fit it again")

@@ -35,16 +35,15 @@ def regroup(window: Window, rulings: Rulings, decision: Decision) -> list[list[E
     members = job_a | job_b
 
     earlier = rulings.withdraw(a, b)
+    links: list[_Link] | None = [] if present and together != decision.same else None
     if decision.same is None:
         links = _undoing(earlier, members) if earlier and present else None
     elif earlier and earlier.decision.same == decision.same:
         rulings.add(decision, were_together=earlier.were_together, joined=earlier.joined)
-        links = [] if present and together != decision.same else None
     else:
         merges = present and decision.same and not together
         joined = [*(job_a if len(job_a) < len(job_b) else job_b)] if merges else []
         rulings.add(decision, were_together=together, joined=joined)
-        links = [] if present and together != decision.same else None
     if links is None:
         return []
     ruled = [
@@ -54,8 +53,8 @@ def regroup(window: Window, rulings: Rulings, decision: Decision) -> list[list[E
 
 
 def _job_of(window: Window, posting: Ref) -> dict[Ref, Entry]:
-    slot = window.slot_of(posting.source, posting.id)
-    slots = jobs.slots_of(window, window[slot].job_id) if slot else []
+    known = window.find(posting)
+    slots = jobs.slots_of(window, known.job_id) if known else []
     return {entry.ref: entry for entry in map(window.__getitem__, slots)}
 
 

@@ -16,7 +16,7 @@ from samejob.evaluation.measures import Measures, measure
 from samejob.evaluation.outcomes import Flags
 from samejob.intake.posting import Ref
 from samejob.matching.evidence import SCORES
-from samejob.matching.model import Model, Weights
+from samejob.matching.model import Model, Weights, logistic
 from samejob.review.decisions import Review
 
 Floats = NDArray[np.float64]
@@ -145,7 +145,7 @@ def _logistic_steps(offset: Floats, inputs: Floats, same: Flags, precision: Floa
     step = np.linalg.inv(inputs.T @ inputs / 4 + precision)
     found = np.zeros(len(precision))
     for _ in range(_STEPS):
-        errors = same - _logistic(offset + inputs @ found)
+        errors = same - logistic(offset + inputs @ found)
         found += step @ (inputs.T @ errors - precision @ found)
     return found
 
@@ -171,8 +171,4 @@ def _log_odds(weights: Weights, values: Floats) -> Floats:
 
 
 def _chances(weights: Weights, values: Floats) -> Floats:
-    return _logistic(_log_odds(weights, values))
-
-
-def _logistic(log_odds: Floats) -> Floats:
-    return 0.5 + np.tanh(log_odds / 2) / 2
+    return logistic(_log_odds(weights, values))

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
+from samejob.batch.chunks import batches
 from samejob.errors import SamejobError
 from samejob.service.head import Plan
 from samejob.service.kafka import Record, Sender, read
 from samejob.service.orders import forgotten
-from samejob.service.past import Past
+from samejob.service.past import BATCH, Past
 from samejob.service.prepare import Prepared, prepare_order, prepare_postings
 from samejob.service.published import deliver_leftovers
 from samejob.service.store import Store, replay_window
 from samejob.service.topics import Topics
-from samejob.service.writer import Poison, Writer, batches
+from samejob.service.writer import Poison, Writer
 from samejob.settings import Settings
 
 
@@ -62,7 +63,8 @@ class Replay(Writer):
         """Score the ordered topic up to an offset. Yields each offset reached."""
         (partition,) = self.plan.end
         offsets = range(self.head.offset, end)
-        for records in batches(read(self.settings, self.topics.ordered, partition, offsets)):
+        history = read(self.settings, self.topics.ordered, partition, offsets)
+        for records in batches(history, BATCH):
             self.write_history(records, records[-1].offset + 1)
             yield self.head.offset
 
@@ -90,7 +92,7 @@ class Replay(Writer):
 
         merged = heapq.merge(*logs, key=attrgetter("timestamp"))
         for publish, stretch in itertools.groupby(merged, in_range):
-            for records in batches(stretch):
+            for records in batches(stretch, BATCH):
                 self.write_history(records, self.head.offset + len(records), publish=publish)
                 yield min(self.head.offset, plan.length)
 

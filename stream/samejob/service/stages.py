@@ -8,18 +8,19 @@ from functools import partial
 
 import msgspec
 
+from samejob.batch.chunks import batches
 from samejob.errors import SamejobError
 from samejob.service import metrics
 from samejob.service.entries import parse
 from samejob.service.health import Pulse
 from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
+from samejob.service.past import BATCH
 from samejob.service.prepare import Prepared, prepare_order
 from samejob.service.preparer import Preparer
 from samejob.service.rejections import Rejection
 from samejob.service.store import Store, connect
 from samejob.service.topics import Topics
-from samejob.service.writer import batches
 from samejob.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class Decide:
         """Yield a record once the brokers have the answers to it and to all before it."""
         for records in runs:
             with suppress(_Interrupted):
-                for batch in batches(records):
+                for batch in batches(records, BATCH):
                     # While a new market is rolled out, other workers know of it before this one.
                     for record in batch:
                         if record.key not in self._owners and record.key and parse(record):

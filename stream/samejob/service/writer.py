@@ -1,12 +1,12 @@
 """The one place where a window changes: decide, store, publish, in that order."""
 
-import itertools
 import logging
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
+from samejob.batch.chunks import batches
 from samejob.errors import BadPosting, SamejobError
 from samejob.features.lookups import posting_key
 from samejob.intake.posting import Posting, Ref
@@ -25,7 +25,6 @@ from samejob.service.topics import Topics
 from samejob.settings import Settings
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class Answer(NamedTuple):
@@ -35,12 +34,6 @@ class Answer(NamedTuple):
 
 class Poison(Exception):
     """The detector failed halfway through an entry, so the window in memory is in doubt."""
-
-
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(itertools.islice(iterator, BATCH)):
-        yield batch
 
 
 class Writer(Replica):
@@ -94,9 +87,9 @@ class Writer(Replica):
     def restore(self, past: Past, end: int, *, publish: bool = True) -> Iterator[list[Answer]]:
         """Go through the past up to an offset, one step for each item that is asked for."""
         if past.has_gap:
-            for orders in batches(self._orders_before(past.began)):
+            for orders in batches(self._orders_before(past.began), BATCH):
                 self.write(orders, self.head.successor(), publish=False)
-        for records in batches(past.records(end)):
+        for records in batches(past.records(end), BATCH):
             yield self.write_history(records, records[-1].offset + 1, past, publish=publish)
         past.take_until(end)
         self.write_history([], end)

@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -32,6 +32,7 @@ def command(files: tuple[Path, ...], output: Path, unique: bool, settings: Setti
     Writes a verdict for each row as JSON Lines, in row order. A bad row is reported on standard
     error and the rest are scored; the exit status is then 3.
     """
+    from samejob.batch.chunks import batches
     from samejob.batch.scan import Refusal, scan_rows
     from samejob.batch.spool import Spool
     from samejob.cli.remarks import Remarks
@@ -66,8 +67,9 @@ def command(files: tuple[Path, ...], output: Path, unique: bool, settings: Setti
             write_table(out, table.lines(results(table.keep(rows))))
         else:
             answers = (answer for _, answer in results(rows) if not isinstance(answer, Refusal))
-            while lines := msgspec.json.Encoder().encode_lines([*islice(answers, _LINES_AT_ONCE)]):
-                out.write(lines)
+            encode = msgspec.json.Encoder().encode_lines
+            for batch in batches(answers, _LINES_AT_ONCE):
+                out.write(encode(batch))
     remarks.conclude()
     if remarks.refused:
         sys.exit(SOME_ROWS_REFUSED)
