@@ -22,7 +22,7 @@ from samejob.features.workmode import Mode, modes_conflict, read_mode
     ],
 )
 def test_title_and_location_state_a_mode_only_when_they_leave_no_choice(title, location, mode):
-    assert read_mode(title, location, "") is mode
+    assert read_mode(title, location, b"") is mode
 
 
 @pytest.mark.parametrize(
@@ -41,11 +41,11 @@ def test_title_and_location_state_a_mode_only_when_they_leave_no_choice(title, l
     ],
 )
 def test_a_description_counts_only_where_it_speaks_of_this_job(description, mode):
-    assert read_mode("Analyst", "Leeds", description) is mode
+    assert read_mode("Analyst", "Leeds", description.encode()) is mode
 
 
 def test_the_title_outranks_the_description():
-    assert read_mode("Analyst (on-site)", "", "Location: Remote") is Mode.ON_SITE
+    assert read_mode("Analyst (on-site)", "", b"Location: Remote") is Mode.ON_SITE
 
 
 def test_only_fully_remote_conflicts_with_another_stated_mode():
@@ -56,4 +56,4 @@ def test_only_fully_remote_conflicts_with_another_stated_mode():
 @settings(derandomize=True)
 @given(st.text(), st.text(), st.text())
 def test_any_text_has_a_mode(title, location, description):
-    assert read_mode(title, location, description) in Mode
+    assert read_mode(title, location, description.encode(errors="replace")) in Mode

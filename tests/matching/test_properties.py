@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from samejob import Decision, Detector, Forget, Ref
 from samejob.features.lookups import FILED_KEYS
 from samejob.features.sighting import Sighting
-from samejob.features.sketch import SKETCH
+from samejob.features.sketch import SKETCH, skills_of
 from samejob.intake.records import read_record
 from samejob.matching import watermark
 from samejob.matching.keys import KeyIndex
 from samejob.matching.messages import Correction, Forgotten, Verdict
+from samejob.matching.shelf import Shelf
 from tests.ads import ANALYTICS, FIRMWARE, MOBILE, NURSING, PAYROLL, ad, day
 
 ROLES = [ANALYTICS, FIRMWARE, MOBILE, NURSING, PAYROLL, f"{ANALYTICS} {MOBILE[:90]}"]
@@ -138,8 +139,7 @@ def test_stored_skill_counts_are_exact(history):
         market.decide(event)
         store(tables, market.changes())
     window = market.window
-    sketches = np.frombuffer(window.sketches[list(window)], SKETCH)
-    skills = (skill for sketch in sketches for skill in sketch["skills"][: sketch["skill_count"]])
+    skills = (skill for slot in window for skill in skills_of(window.shelf[slot]))
     counted = Counter(window.vocabulary.names[skill].encode() for skill in skills)
     assert {name: int(count) for name, count in tables["skills"].items()} == counted
 
@@ -158,3 +158,17 @@ def test_the_key_index_acts_like_a_dict_of_lists(steps):
             index.add(slot, keys)
     for key in {key for keys in filed.values() for key in keys if key}:
         assert index.under(key) == [slot for slot in reversed(filed) if key in filed[slot]]
+
+
+@given(st.lists(st.tuples(st.integers(0, 60), st.integers(40, SKETCH.itemsize)), max_size=300))
+def test_the_shelf_acts_like_a_dict_of_bytes(steps):
+    shelf, kept = Shelf(), {}
+    shelf.grow(61)
+    for number, (slot, size) in enumerate(steps):
+        if kept.pop(slot, None):
+            shelf.free(slot)
+        sketch = np.random.default_rng(number).bytes(size)
+        shelf.put(slot, sketch)
+        assert shelf[slot]["area"].tobytes() == sketch[:4]
+        kept |= {slot: sketch} if slot else {}
+    assert {slot: shelf.packed(slot) for slot in kept} == kept

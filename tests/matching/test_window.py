@@ -25,7 +25,8 @@ def test_memory_and_stored_rows_stay_flat_over_many_windows():
             sizes.append((len(tables["postings"]), len(tables["vectors"])))
     assert max(postings for postings, _ in sizes) <= 500 + 2 * BLOCK
     assert max(vectors for _, vectors in sizes) <= 3 * (500 + BLOCK)
-    assert len(market.window.sketches) < 1500
+    assert len(market.window.times) < 1500
+    assert market.window.shelf.places.max() * 32 < 1500 * len(market.window.shelf.packed(1))
 
 
 def test_wrong_dates_do_not_evict_the_window():

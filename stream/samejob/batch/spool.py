@@ -31,6 +31,6 @@ class Spool:
         self._file.flush()
 
     def __getitem__(self, position: int) -> Any:
-        start, end = self._ends[position : position + 2]
+        start, end = self._ends[position], self._ends[position + 1]
         self.flush()
         return self._decode(os.pread(self._file.fileno(), end - start, start))

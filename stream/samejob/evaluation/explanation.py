@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from samejob.detector import Answer, Detector
 from samejob.errors import SamejobError
 from samejob.evaluation.sightings import order_of, sighted
@@ -34,7 +36,7 @@ def explain(postings: Sequence[Posting], rows: tuple[int, int], detector: Detect
     comparison = compare(market, sighting, Ref(first.source, first.id))
     if comparison and market.window.reaches(comparison.entry.time, sighting.time):
         conflict = comparison.conflict or conflict_between(sighting.features.offer, offer)
-        details = [*_details(comparison._replace(conflict=conflict), detector, market.name)]
+        details = [*_details(replace(comparison, conflict=conflict), detector, market.name)]
     else:
         details = ["Not compared: the first had left the window, or is in another market."]
     second = detector.answer(sighting)

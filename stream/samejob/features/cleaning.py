@@ -24,7 +24,8 @@ _UNCOMPOSED_RANGES = (
     (0xFF01, 0xFF9F),
     (0x1D400, 0x1D7FF),
 )
-_UNCOMPOSED = re.compile(f".?[{''.join(f'{chr(a)}-{chr(b)}' for a, b in _UNCOMPOSED_RANGES)}]+")
+_UNCOMPOSED = re.compile(f"[{''.join(f'{chr(a)}-{chr(b)}' for a, b in _UNCOMPOSED_RANGES)}]")
+_UNCOMPOSED_RUN = re.compile(f".?{_UNCOMPOSED.pattern}+")
 _NEWLINE, _SPACE, _BACKSLASH, _STAR, _HASH, _DASH = b"\n \\*#-"
 _ESCAPABLE = tuple(b"!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 _BULLETS = tuple(map(ord, "*+-•·●▪◦"))
@@ -55,12 +56,14 @@ def clean_utf8(text: str) -> bytes:
         text = _MARKDOWN_LINK.sub(r"\1", text)
     tidy, uncomposed = _tidy(text.encode(errors="replace") + b"\n\n", _PLAIN)
     if uncomposed:
-        return _UNCOMPOSED.sub(_compose, tidy.tobytes().decode()).encode()
+        return "\n".join(map(_composed, tidy.tobytes().decode().split("\n"))).encode()
     return tidy.tobytes()
 
 
-def _compose(run: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", run[0])
+def _composed(line: str) -> str:
+    if line.isascii() or not _UNCOMPOSED.search(line):
+        return line
+    return _UNCOMPOSED_RUN.sub(lambda run: unicodedata.normalize("NFKC", run[0]), line)
 
 
 def clean_line(text: str) -> str:

@@ -2,24 +2,26 @@
 
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
+from numba import njit
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from samejob.errors import BadPosting
 from samejob.features.cleaning import clean_line, clean_utf8
 from samejob.features.employers import Employer, read_employer
 from samejob.features.links import link_key
-from samejob.features.lookups import identity_key, make_lookups, text_key
+from samejob.features.lookups import Keys, identity_key, make_lookups, text_key
 from samejob.features.places import read_place
 from samejob.features.sighting import Features, Offer, Sighting
-from samejob.features.sketch import RARITY_STEPS, STEMS_FILE, Items, make_sketch
+from samejob.features.sketch import RARITY_STEPS, STEMS_FILE, make_sketch, size_of
 from samejob.features.times import time_of
 from samejob.features.titles import Title, read_title
-from samejob.features.tokens import Tokens, tokenize, tokenize_utf8
-from samejob.features.vocabulary import Vocabulary, find_terms
+from samejob.features.tokens import tokenize, tokenize_utf8
+from samejob.features.vocabulary import Openings, Phrases, Vocabulary, find_terms
 from samejob.features.workmode import read_mode
 from samejob.intake.posting import Posting
 
@@ -27,16 +29,18 @@ _RAREST_SKILL = 1e-4
 _CACHED = 1 << 13
 
 
-class _Heading(NamedTuple):
+class _Heading(Struct, gc=False):
     text: str
     title: Title
-    role: Tokens
-    terms: Items
+    key: int
+    role: bytes  # Its stems, and the title's terms, packed.
+    terms: bytes
 
 
-class _Advertiser(NamedTuple):
+class _Advertiser(Struct, gc=False):
     text: str
     employer: Employer
+    key: int
     rarest_word: int
 
 
@@ -64,27 +68,22 @@ class Extractor:
         )
         exact_keys = _identify(posting, utf8)
 
-        tokens = tokenize_utf8(utf8)
-        sketch = make_sketch(
-            tokens,
+        title, employer, vocabulary = heading.title, advertiser.employer, self.vocabulary
+        sketch, keys, vector = _digest(
+            utf8 + b" ",
             heading.terms,
-            find_terms(tokens, self.vocabulary.phrases),
             heading.role,
             advertiser.rarest_word,
             area,
+            (*exact_keys, advertiser.key, heading.key),
+            vocabulary.phrases,
+            vocabulary.openings,
+            vocabulary.vectors,
             self.word_rarity,
             self.skill_rarity,
             self._languages,
         )
-        title, employer = heading.title, advertiser.employer
-        keys, vector = make_lookups(
-            sketch,
-            (*exact_keys, text_key(employer.name), text_key(title.role)),
-            self.word_rarity,
-            self.skill_rarity,
-            self.vocabulary.vectors,
-        )
-        mode = read_mode(posting.title, location, posting.description)
+        mode = read_mode(posting.title, location, utf8)
         offer = Offer(employer.name, location, mode, title.level, title.shift)
         features = Features(
             title.role, employer.agency, offer, sketch.tobytes(), keys.tobytes(), vector.tobytes()
@@ -94,13 +93,47 @@ class Extractor:
     def _read_heading(self, raw: str) -> _Heading:
         text = clean_line(raw)
         title = read_title(text)
-        return _Heading(text, title, tokenize(title.role), self.vocabulary.find(text))
+        role, terms = tokenize(title.role)["stem"].tobytes(), self.vocabulary.find(text).tobytes()
+        return _Heading(text, title, text_key(title.role), role, terms)
 
     def _read_advertiser(self, raw: str) -> _Advertiser:
         text = clean_line(raw)
         employer = read_employer(text)
         stems = tokenize(employer.name)["stem"].tolist()
-        return _Advertiser(text, employer, max(stems, key=self.word_rarity.item, default=0))
+        rarest = max(stems, key=self.word_rarity.item, default=0)
+        return _Advertiser(text, employer, text_key(employer.name), rarest)
+
+
+@njit(cache=True)
+def _digest(
+    description: bytes,
+    title_terms: bytes,
+    role: bytes,
+    employer_word: int,
+    area: int,
+    named: tuple[int, int, int, int, int, int],
+    phrases: Phrases,
+    openings: Openings,
+    vectors: NDArray[np.int8],
+    word_rarity: NDArray[np.uint8],
+    skill_rarity: NDArray[np.uint8],
+    languages: NDArray[np.uint8],
+) -> tuple[NDArray[np.uint8], Keys, NDArray[np.int8]]:
+    """The packed sketch, the keys and the vector, in one call: each call costs a microsecond."""
+    tokens = tokenize_utf8(description)
+    sketches = make_sketch(
+        tokens,
+        np.frombuffer(title_terms, np.uint16),
+        find_terms(tokens, phrases, openings),
+        np.frombuffer(role, np.uint16),
+        employer_word,
+        area,
+        word_rarity,
+        skill_rarity,
+        languages,
+    )
+    keys, vector = make_lookups(sketches[0], named, word_rarity, skill_rarity, vectors)
+    return sketches.view(np.uint8)[: size_of(sketches[0])], keys, vector
 
 
 @lru_cache(_CACHED)

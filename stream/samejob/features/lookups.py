@@ -5,7 +5,7 @@ from numba import njit
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from samejob.features.sketch import RARITY_STEPS, Items, Sketches, passages_of, role_of, skills_of
+from samejob.features.sketch import RARITY_STEPS, Items, passages_of, role_of, skills_of
 
 # The columns of a posting's keys. 0 stands for "has no such key".
 IDENTITY, URL, DIRECT_URL, CONTENT, JOB, VECTOR = range(6)
@@ -20,6 +20,7 @@ ALL_KEYS = RARE + _TITLE_WORDS + _SKILLS
 
 VECTOR_SIZE = 32
 _MIX = 0x5851F42D4C957F2D
+KEY_BYTES = 8
 _KEY_BITS = (1 << 63) - 1
 
 Keys = NDArray[np.int64]
@@ -51,14 +52,16 @@ def _join(left: int, right: int) -> int:
 
 @njit(cache=True)
 def make_lookups(
-    sketches: Sketches,
+    sketch: np.void,
     named: tuple[int, int, int, int, int, int],
     word_rarity: NDArray[np.uint8],
     skill_rarity: NDArray[np.uint8],
     skill_vectors: NDArray[np.int8],
 ) -> tuple[Keys, NDArray[np.int8]]:
-    """`named` holds the first four keys, then the hashes of employer and role."""
-    sketch = sketches[0]
+    """`named` holds the first four keys, then the hashes of employer and role.
+
+    Without skills the vector is empty.
+    """
     employer, role, area = named[4], named[5], int(np.int64(sketch["area"]))
     keys = np.zeros(ALL_KEYS, np.int64)
     for column in range(CONTENT + 1):
@@ -73,10 +76,9 @@ def make_lookups(
     _add_rarest(keys[RARE : RARE + _TITLE_WORDS], role_of(sketch), word_rarity, ~area)
     _add_rarest(keys[RARE + _TITLE_WORDS :], skills, skill_rarity, area)
 
-    vector = _pool(skills, skill_rarity, skill_vectors)
-    if sketch["skill_count"]:
-        for value in vector:
-            keys[VECTOR] = _join(keys[VECTOR], value)
+    vector = _pool(skills, skill_rarity, skill_vectors)[: VECTOR_SIZE if len(skills) else 0]
+    for value in vector:
+        keys[VECTOR] = _join(keys[VECTOR], value)
     return keys, vector
 
 
@@ -124,5 +126,5 @@ def _pool(
         length += value * value
     vector = np.zeros(VECTOR_SIZE, np.int8)
     for column in range(VECTOR_SIZE):
-        vector[column] = round(total[column] * 127 / np.sqrt(length))
+        vector[column] = np.rint(total[column] * 127 / np.sqrt(length))
     return vector

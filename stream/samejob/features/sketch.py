@@ -1,4 +1,4 @@
-"""The fixed-size digest of a posting's text that the window keeps in place of the text."""
+"""The digest of a posting's text that the window keeps in place of the text."""
 
 from pathlib import Path
 
@@ -17,12 +17,6 @@ ONE_PASSAGE_IN = 6
 SKETCH = np.dtype(
     [
         ("area", np.uint32),
-        # Stems, without repeats: the rarest ones of the title and the description.
-        ("words", np.uint16, MAX_WORDS),
-        # Runs of three words, sampled by hash so that every text samples the same ones.
-        ("passages", np.uint16, MAX_PASSAGES),
-        # Vocabulary terms in the order of first mention, the title's first.
-        ("skills", np.uint16, MAX_SKILLS),
         ("role", np.uint16, MAX_ROLE_WORDS),
         # The summed weights of the words and of the skills.
         ("word_mass", np.uint16),
@@ -34,8 +28,11 @@ SKETCH = np.dtype(
         ("title_skill_count", np.uint8),
         ("role_count", np.uint8),
         ("language", np.uint8),
+        # The skills, the words and the passages in turn. A packed sketch ends where they do.
+        ("items", np.uint16, MAX_SKILLS + MAX_WORDS + MAX_PASSAGES),
     ]
 )
+HEADER_BYTES = SKETCH.itemsize - SKETCH["items"].itemsize
 Sketches = NDArray[np.void]
 Items = NDArray[np.uint16]
 
@@ -50,21 +47,32 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 @njit(cache=True, inline="always")
+def skills_of(sketch: np.void) -> Items:
+    """Vocabulary terms in the order of first mention, the title's first."""
+    skills: Items = sketch["items"][: sketch["skill_count"]]
+    return skills
+
+
+@njit(cache=True, inline="always")
 def words_of(sketch: np.void) -> Items:
-    words: Items = sketch["words"][: sketch["word_count"]]
+    """Stems, without repeats: the rarest ones of the title and the description."""
+    words: Items = sketch["items"][sketch["skill_count"] :][: sketch["word_count"]]
     return words
 
 
 @njit(cache=True, inline="always")
 def passages_of(sketch: np.void) -> Items:
-    passages: Items = sketch["passages"][: sketch["passage_count"]]
+    """Runs of three words, sampled by hash so that every text samples the same ones."""
+    start = sketch["skill_count"] + sketch["word_count"]
+    passages: Items = sketch["items"][start:][: sketch["passage_count"]]
     return passages
 
 
 @njit(cache=True, inline="always")
-def skills_of(sketch: np.void) -> Items:
-    skills: Items = sketch["skills"][: sketch["skill_count"]]
-    return skills
+def size_of(sketch: np.void) -> int:
+    """In bytes, once packed."""
+    items = sketch["skill_count"] + sketch["word_count"] + sketch["passage_count"]
+    return HEADER_BYTES + 2 * int(np.int64(items))
 
 
 @njit(cache=True, inline="always")
@@ -100,7 +108,7 @@ def make_sketch(
     tokens: Tokens,
     title_terms: Items,
     terms: Items,
-    role: Tokens,
+    role: Items,
     employer_word: int,
     area: int,
     rarity: NDArray[np.uint8],
@@ -111,29 +119,30 @@ def make_sketch(
     sketches = np.zeros(1, SKETCH)
     sketch = sketches[0]
     sketch["area"], sketch["employer_word"] = area, employer_word
+    skills = sketch["items"][:MAX_SKILLS]
+    sketch["title_skill_count"] = in_title = _append_new(skills, 0, title_terms)
+    sketch["skill_count"] = used = _append_new(skills, in_title, terms)
     stems = _distinct_stems(role, tokens)
-    sketch["word_count"] = _keep_rarest(sketch["words"], stems, rarity)
+    sketch["word_count"] = words = _keep_rarest(sketch["items"][used:][:MAX_WORDS], stems, rarity)
+    passages = sketch["items"][used + words :][:MAX_PASSAGES]
+    sketch["passage_count"] = _sample_passages(passages, tokens)
     sketch["language"] = _language(stems, languages)
-    _sample_passages(sketch, tokens)
-    sketch["title_skill_count"] = in_title = _append_new(sketch["skills"], 0, title_terms)
-    sketch["skill_count"] = _append_new(sketch["skills"], in_title, terms)
-    sketch["role_count"] = _append_new(sketch["role"], 0, role["stem"])
+    sketch["role_count"] = _append_new(sketch["role"], 0, role)
     sketch["word_mass"] = mass_of(words_of(sketch), rarity)
     sketch["skill_mass"] = mass_of(skills_of(sketch), skill_rarity)
     return sketches
 
 
 @njit(cache=True)
-def _distinct_stems(role: Tokens, tokens: Tokens) -> Items:
+def _distinct_stems(role: Items, tokens: Tokens) -> Items:
     seen = np.zeros(STEMS // 8, np.uint8)
     stems = np.empty(len(role) + len(tokens) + 1, np.uint16)
     count = 0
-    for text in (role, tokens):
-        for token in text:
-            stem = token["stem"]
-            stems[count] = stem
-            count += ~seen[stem >> 3] >> (stem & 7) & 1
-            seen[stem >> 3] |= 1 << (stem & 7)
+    for at in range(len(role) + len(tokens)):
+        stem = role[at] if at < len(role) else tokens[np.uint64(at - len(role))]["stem"]
+        stems[np.uint64(count)] = stem
+        count += ~seen[stem >> 3] >> (stem & 7) & 1
+        seen[stem >> 3] |= 1 << (stem & 7)
     return stems[:count]
 
 
@@ -153,7 +162,7 @@ def _keep_rarest(kept: Items, stems: Items, rarity: NDArray[np.uint8]) -> int:
             break
         fills_up = (rarity[stem] == floor) & (floor > _STOP_WORD) & (room > 0)
         room -= fills_up
-        kept[count] = stem
+        kept[np.uint64(count)] = stem
         count += int((rarity[stem] > floor) | fills_up)
     return count
 
@@ -171,17 +180,17 @@ def _language(stems: Items, languages: NDArray[np.uint8]) -> int:
 
 
 @njit(cache=True)
-def _sample_passages(sketch: np.void, tokens: Tokens) -> None:
+def _sample_passages(kept: Items, tokens: Tokens) -> int:
     count = 0
     for end in range(2, len(tokens)):
         passage = np.uint64(0)
-        for at in range(end - 2, end + 1):
-            passage = (passage + np.uint64(tokens[at]["word"])) * _MIX
-        sketch["passages"][count] = passage >> np.uint64(24) & np.uint64(0xFFFF)
+        for back in (2, 1, 0):
+            passage = (passage + np.uint64(tokens[np.uint64(end - back)]["word"])) * _MIX
+        kept[np.uint64(count)] = passage >> np.uint64(24) & np.uint64(0xFFFF)
         count += int(passage >> np.uint64(48) < 0x10000 // ONE_PASSAGE_IN)
-        if count == MAX_PASSAGES:
+        if count == len(kept):
             break
-    sketch["passage_count"] = count
+    return count
 
 
 @njit(cache=True)

@@ -34,11 +34,7 @@ def tokenize(text: str) -> Tokens:
 
     A trailing + or # belongs to its word (C++, C#), and each ideograph is a word.
     """
-    return tokenize_utf8(text.encode())
-
-
-def tokenize_utf8(utf8: bytes) -> Tokens:
-    return _tokenize(utf8 + b" ", _FOLDED, _CAPITAL)
+    return tokenize_utf8(text.encode() + b" ")
 
 
 @njit(cache=True, inline="always")
@@ -55,13 +51,14 @@ def decode(utf8: bytes, at: int) -> tuple[int, int]:
 
 
 @njit(cache=True)
-def _tokenize(utf8: bytes, folded: NDArray[np.uint16], capital: NDArray[np.bool_]) -> Tokens:
+def tokenize_utf8(utf8: bytes) -> Tokens:
+    """`utf8` ends in white space, so looking one character ahead is always safe."""
     tokens = np.empty(len(utf8) // 2 + 1, TOKEN)
     count = at = 0
     while at < len(utf8):
         first, after = decode(utf8, at)
         ideograph = _IDEOGRAPHS[0] <= first <= _IDEOGRAPHS[1]
-        if not ideograph and (first >= _ALPHABETS_END or not folded[first]):
+        if not ideograph and (first >= _ALPHABETS_END or not _FOLDED[first]):
             at = after
             continue
 
@@ -72,11 +69,11 @@ def _tokenize(utf8: bytes, folded: NDArray[np.uint16], capital: NDArray[np.bool_
             at = after
         while not ideograph:
             code, after = decode(utf8, at)
-            letter = np.int64(folded[code]) if code < _ALPHABETS_END else 0
+            letter = np.int64(_FOLDED[code]) if code < _ALPHABETS_END else 0
             if not letter:
                 if code != _PLUS and code != _HASH:
                     break
-                joins_two_words = utf8[after] < 0x80 and folded[utf8[after]]
+                joins_two_words = utf8[after] < 0x80 and _FOLDED[utf8[after]]
                 if last != _PLUS and (last <= _NINE or joins_two_words):
                     break
                 letter = np.int64(code)
@@ -93,6 +90,6 @@ def _tokenize(utf8: bytes, folded: NDArray[np.uint16], capital: NDArray[np.bool_
         token = tokens[count]
         token["word"] = word >> np.uint64(32)
         token["stem"] = (stem ^ stem >> np.uint64(29)) * _MIX >> np.uint64(48)
-        token["capital"] = first < _ALPHABETS_END and capital[first]
+        token["capital"] = first < _ALPHABETS_END and _CAPITAL[first]
         count += 1
     return tokens[:count]

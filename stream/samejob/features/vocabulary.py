@@ -25,6 +25,9 @@ _PHRASE = np.dtype(
     [("hash", np.uint32), ("term", np.uint16), ("capital", np.bool_), ("goes_on", np.bool_)]
 )
 Phrases = NDArray[np.void]
+# A bit for each hash of a whole spelling or of its first two words: small enough for the cache.
+Openings = NDArray[np.uint8]
+_OPENING_BITS = 18
 
 
 class Vocabulary:
@@ -57,7 +60,7 @@ class Vocabulary:
                 own = [row[0], *row[3].split("|")] if row[3:] else row[:1]
                 spellings += own
                 terms += [term] * len(own)
-        self.phrases = _index(
+        self.phrases, self.openings = _index(
             tokenize(f" {_SEPARATOR} ".join([*spellings, ""])),
             tokenize(_SEPARATOR)["word"][0],
             np.array(terms, np.uint16),
@@ -69,7 +72,7 @@ class Vocabulary:
 
     def find(self, text: str) -> NDArray[np.uint16]:
         """The numbers of the terms in a cleaned text, in its order, with repeats."""
-        return find_terms(tokenize(text), self.phrases)
+        return find_terms(tokenize(text), self.phrases, self.openings)
 
 
 def _lines(content: bytes) -> list[str]:
@@ -93,16 +96,21 @@ def _place(phrases: Phrases, phrase: int) -> int:
 @njit(cache=True)
 def _index(
     tokens: Tokens, separator: int, terms: NDArray[np.uint16], capital: NDArray[np.bool_]
-) -> Phrases:
+) -> tuple[Phrases, Openings]:
     """Index spellings that each end in `separator`. The first to claim a phrase keeps it."""
     size = 16
     while size < 2 * len(tokens):
         size *= 2
     phrases = np.zeros(size, _PHRASE)
     claimed = np.zeros(size, np.bool_)
-    spelling = phrase = at = 0
+    openings = np.zeros(1 << _OPENING_BITS - 3, np.uint8)
+    spelling = phrase = at = words = 0
     for token in tokens:
-        if token["word"] == separator:
+        ends = token["word"] == separator
+        if words == 2 or (words == 1 and ends):
+            openings[phrase >> 35 - _OPENING_BITS] |= 1 << (phrase & 7)
+        words = 0 if ends else words + 1
+        if ends:
             if phrase and not claimed[at]:
                 claimed[at] = True
                 phrases[at]["term"] = terms[spelling]
@@ -116,16 +124,35 @@ def _index(
         if not phrases[at]["hash"]:
             phrases[at]["hash"] = phrase
             phrases[at]["term"] = _UNFINISHED
-    return phrases
+    return phrases, openings
+
+
+@njit(cache=True, inline="always")
+def _opens(openings: Openings, phrase: int) -> int:
+    return int(openings[np.uint64(phrase >> 35 - _OPENING_BITS)] >> (phrase & 7) & 1)
 
 
 @njit(cache=True)
-def find_terms(tokens: Tokens, phrases: Phrases) -> NDArray[np.uint16]:
+def _likely_starts(tokens: Tokens, openings: Openings) -> NDArray[np.int32]:
+    """Most words start no term, and this tells so without a branch."""
+    starts, count = np.empty(len(tokens), np.int32), 0
+    for at in range(len(tokens)):
+        one = _extend(0, tokens[at]["word"])
+        two = _extend(one, tokens[np.uint64(min(at + 1, len(tokens) - 1))]["word"])
+        starts[np.uint64(count)] = at
+        count += _opens(openings, one) | _opens(openings, two)
+    return starts[:count]
+
+
+@njit(cache=True)
+def find_terms(tokens: Tokens, phrases: Phrases, openings: Openings) -> NDArray[np.uint16]:
     """Leftmost, longest matches that do not overlap."""
     found = np.empty(len(tokens), np.uint16)
-    count = start = 0
-    while start < len(tokens):
-        term, end, phrase = _NO_TERM, start + 1, 0
+    count = end = 0
+    for start in _likely_starts(tokens, openings):
+        if start < end:
+            continue
+        term, phrase = _NO_TERM, 0
         for at in range(start, len(tokens)):
             phrase = _extend(phrase, tokens[at]["word"])
             entry = phrases[_place(phrases, phrase)]
@@ -138,5 +165,4 @@ def find_terms(tokens: Tokens, phrases: Phrases) -> NDArray[np.uint16]:
         if term != _NO_TERM:
             found[count] = term
             count += 1
-        start = end
     return found[:count]

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from samejob.features.phrases import fold
 from samejob.features.places import read_place
@@ -53,13 +53,14 @@ _HEDGED = re.compile(
     r"|[^.\n]*(?:\d ?%|\bhybrid|\bremote|on-?site|vor ort|\boffice)"
 )
 # The first letter of each word is left out, so that one search finds it in either case.
-_STEMS = {"emote": Mode.REMOTE, "ybrid": Mode.HYBRID, "n-site": Mode.ON_SITE, "nsite": Mode.ON_SITE}
-_STEM_SEARCH = AhoCorasick(list(_STEMS), MatchKind.LeftmostFirst)
-_CONTEXT = 45
+_STEMS = [b"emote", b"ybrid", b"n-site", b"nsite"]
+_STEM_MODES = [Mode.REMOTE, Mode.HYBRID, Mode.ON_SITE, Mode.ON_SITE]
+_STEM_SEARCH = BytesAhoCorasick(_STEMS, MatchKind.LeftmostFirst)
+_CONTEXT = 45  # bytes
 
 
-def read_mode(title: str, location: str, description: str) -> Mode:
-    """The mode that the title or the location states, else the one that the description does."""
+def read_mode(title: str, location: str, description: bytes) -> Mode:
+    """The mode that the title or the location states, else the one that the UTF-8 text does."""
     stated = _modes_in_field(title) | _modes_in_location(location) or _modes_in_text(description)
     if len(stated) == 1:
         return next(iter(stated))
@@ -95,19 +96,19 @@ def _is_office(place: str) -> bool:
     return len(read_place(place).cities) > (Mode.REMOTE in _modes_in_field(place))
 
 
-def _modes_in_text(text: str) -> frozenset[Mode]:
-    return frozenset(
-        _STEMS[text[start:end]]
-        for _, start, end in _STEM_SEARCH.find_matches_as_indexes(text)
-        if start and _states_the_mode(text, start - 1, end)
-    )
+def _modes_in_text(text: bytes) -> set[Mode]:
+    modes = set()
+    for stem, start, end in _STEM_SEARCH.find_matches_as_indexes(text):
+        if start and _states_the_mode(text, start - 1, end):
+            modes.add(_STEM_MODES[stem])
+    return modes
 
 
-def _states_the_mode(text: str, start: int, end: int) -> bool:
+def _states_the_mode(text: bytes, start: int, end: int) -> bool:
     """'Location: Remote' and 'This is a hybrid role' do; 'we offer remote days' does not."""
-    before = text[max(0, start - _CONTEXT) : start].lower()
+    before = text[max(0, start - _CONTEXT) : start].decode(errors="ignore").lower()
     if ":" not in before and " is" not in before:
         return False
-    after = text[end : end + _CONTEXT].lower()
+    after = text[end : end + _CONTEXT].decode(errors="ignore").lower()
     stated = _STATED.search(before) or (_INTRODUCED.search(before) and _JOB_FOLLOWS.match(after))
     return bool(stated) and not _HEDGED.match(after)

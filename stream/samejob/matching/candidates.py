@@ -1,17 +1,20 @@
 """The few earlier jobs that are worth a full comparison."""
 
-from typing import NamedTuple
+from itertools import starmap
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numba import njit
 from numpy.typing import NDArray
 
-from samejob.features.lookups import EMPLOYER, FILED_KEYS, JOB, VECTOR
+from samejob.features.lookups import EMPLOYER, FILED_KEYS, JOB, KEY_BYTES
 from samejob.features.sighting import Features
 from samejob.features.sketch import Sketches
 from samejob.matching.closeness import Rarities, closeness_to, elsewhere
-from samejob.matching.keys import Nodes, Slots
+from samejob.matching.keys import Heads, Nodes, Slots, newest
 from samejob.matching.memory import prefetch
+from samejob.matching.shelf import USUAL_BYTES, Places
 from samejob.matching.window import ARRIVAL, UNDATED, Window
 
 SHORTLIST = 4
@@ -21,7 +24,7 @@ _WORTH_SCORING = 0.8
 _CROWD = 6  # The rank whose closeness shows how ordinary the arrival is.
 
 
-class Candidate(NamedTuple):
+class Candidate(msgspec.Struct, gc=False):
     slot: int
     # By how much it is closer to the arrival than the best other job, and than the crowd.
     lead: float
@@ -30,91 +33,94 @@ class Candidate(NamedTuple):
 
 def find_candidates(window: Window, features: Features) -> list[Candidate]:
     """The closest posting of each of the closest jobs, for the staged arrival."""
-    return _ranked(window, _look_up(window, features), SHORTLIST, _WORTH_SCORING)
+    return _ranked(window, features, 0, SHORTLIST, _WORTH_SCORING)
 
 
 def candidate_for(window: Window, features: Features, slot: int) -> Candidate:
     """How a chosen posting's job would have ranked."""
-    found = np.vstack([_look_up(window, features), np.full(_PER_KEY, slot, np.int32)])
-    for candidate in _ranked(window, found, found.size, -np.inf):
+    for candidate in _ranked(window, features, slot, len(window), -np.inf):
         if window[candidate.slot].job_id == window[slot].job_id:
-            return candidate._replace(slot=slot)
+            return replace(candidate, slot=slot)
     return Candidate(slot, 0.0, 0.0)
 
 
-def _look_up(window: Window, features: Features) -> Slots:
-    keys = np.frombuffer(features.keys, np.int64)
-    neighbours = window.neighbours.nearest(features.vector) if keys[VECTOR] else []
-    return window.index.newest(np.concatenate([keys[EMPLOYER:], *neighbours]), _PER_KEY)
-
-
-def _ranked(window: Window, found: Slots, most: int, least: float) -> list[Candidate]:
+def _ranked(
+    window: Window, features: Features, chosen: int, most: int, least: float
+) -> list[Candidate]:
+    keys = features.keys[EMPLOYER * KEY_BYTES :] + window.neighbours.nearest(features.vector)
     ranked = _rank(
-        found,
-        window.sketches,
-        window.times,
+        keys,
+        chosen,
+        window.index.heads,
         window.index.nodes,
+        window.shelf.sketches,
+        window.shelf.places,
+        window.times,
         window.word_rarity,
         window.skill_rarity,
         window.seconds,
         most,
         least,
     )
-    return [Candidate(int(slot), lead, crowd) for slot, lead, crowd in ranked.tolist()]
+    return [*starmap(Candidate, ranked)]
 
 
 @njit(cache=True)
 def _rank(
-    found: Slots,
-    sketches: Sketches,
-    times: NDArray[np.int64],
+    keys: bytes,
+    chosen: int,
+    heads: Heads,
     nodes: Nodes,
+    sketches: Sketches,
+    places: Places,
+    times: NDArray[np.int64],
     word_rarity: Rarities,
     skill_rarity: Rarities,
     seconds: int,
     most: int,
     least: float,
-) -> NDArray[np.float64]:
-    """A row for each `Candidate`. The first row of `found` is the employer's recent postings."""
-    slots = _distinct_in_reach(found.ravel(), times, seconds)
+) -> list[tuple[int, float, float]]:
+    """The candidates under these keys, of which the first is the employer's, and `chosen`."""
+    found = newest(heads, nodes, np.frombuffer(keys, np.int64), _PER_KEY)
+    slots = _distinct_in_reach(np.append(found, np.int32(chosen)), times, seconds)
     for slot in slots:
-        prefetch(sketches, slot)
+        prefetch(sketches, places[slot], USUAL_BYTES)
         prefetch(nodes, slot * FILED_KEYS + JOB)
-    closeness = closeness_to(sketches, ARRIVAL, slots, found[0], word_rarity, skill_rarity)
+    closeness = closeness_to(sketches, places, ARRIVAL, slots, found[0], word_rarity, skill_rarity)
     jobs = np.empty(len(slots), np.int64)
     for at, slot in enumerate(slots):
         jobs[at] = nodes[slot * FILED_KEYS + JOB]["key"] >> 1  # Open or closed alike.
 
-    ranked = np.zeros((most, 3))
-    rivals = np.zeros(_CROWD)
-    count = rival_count = 0
-    closest_rival = -1
-    while len(slots) and (count < most or rival_count < _CROWD):
+    ranked: list[tuple[int, float]] = []
+    rivals, rival_count, closest_rival = np.zeros(_CROWD), 0, -1
+    while len(slots) and (len(ranked) < most or rival_count < _CROWD):
         at = int(closeness.argmax())
         slot, close = slots[at], closeness[at]
         if close <= 0:
             break
         # The same ad in other cities does not make the one in this city any less likely.
-        if rival_count < _CROWD and not elsewhere(sketches[ARRIVAL], sketches[slot]):
-            closest_rival = closest_rival if rival_count else count
+        if rival_count < _CROWD and not elsewhere(
+            sketches[places[ARRIVAL]], sketches[places[slot]]
+        ):
+            closest_rival = closest_rival if rival_count else len(ranked)
             rivals[rival_count] = close
             rival_count += 1
-        if count < most:
-            ranked[count, 0], ranked[count, 1] = slot, close
-            count += 1
+        if len(ranked) < most:
+            ranked.append((slot, close))
         for other in range(len(slots)):
             closeness[other] *= jobs[other] != jobs[at]
-    while count and 2 * ranked[count - 1, 1] - rivals[-1] <= least:
-        count -= 1
-    for at in range(count):
-        ranked[at, 2] = ranked[at, 1] - rivals[-1]
-        ranked[at, 1] -= rivals[int(at == closest_rival)]
-    return ranked[:count]
+    return [
+        (slot, close - rivals[int(at == closest_rival)], close - rivals[-1])
+        for at, (slot, close) in enumerate(ranked)
+        if 2 * close - rivals[-1] > least
+    ]
 
 
 @njit(cache=True)
 def _distinct_in_reach(found: Slots, times: NDArray[np.int64], seconds: int) -> Slots:
     slots, count, now = np.empty(len(found), np.int32), 0, times[ARRIVAL]
+    for slot in found:
+        prefetch(times, slot)
     for slot in found:
         if slot and (UNDATED in (now, times[slot]) or abs(now - times[slot]) <= seconds):
             repeats = 0

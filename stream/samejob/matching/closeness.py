@@ -17,6 +17,7 @@ from samejob.features.sketch import (
 from samejob.features.tokens import STEMS
 from samejob.matching.keys import Slots
 from samejob.matching.sets import add_all, has, no_members
+from samejob.matching.shelf import Places
 
 Rarities = NDArray[np.uint8]
 _Weights = NDArray[np.uint8]
@@ -27,6 +28,7 @@ _STOCK_DISCOUNT = 3
 @njit(cache=True)
 def closeness_to(
     sketches: Sketches,
+    places: Places,
     slot: int,
     others: Slots,
     siblings: Slots,
@@ -34,11 +36,12 @@ def closeness_to(
     skill_rarity: Rarities,
 ) -> NDArray[np.float64]:
     """From about 0 to 1.8. Words that `siblings` use for other roles count for less."""
-    ours = sketches[slot]
+    ours = sketches[places[slot]]
     stock = no_members()
     for sibling in siblings:
-        if sibling and not same_role(sketches[sibling], ours):
-            add_all(stock, words_of(sketches[sibling]))
+        theirs = sketches[places[sibling]]
+        if sibling and not same_role(theirs, ours):
+            add_all(stock, words_of(theirs))
     words, skills = np.zeros(STEMS, np.uint8), np.zeros(len(skill_rarity), np.uint8)
     for word in words_of(ours):
         weight = weight_of(word_rarity[word])
@@ -49,7 +52,7 @@ def closeness_to(
 
     closeness = np.empty(len(others))
     for at, other in enumerate(others):
-        theirs = sketches[other]
+        theirs = sketches[places[other]]
         shared_role = 0
         for word in role_of(theirs):
             for own in ours["role"]:

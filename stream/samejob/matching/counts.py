@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from samejob.features.extractor import Extractor
 from samejob.features.sketch import RARITY_STEPS, Sketches, skills_of, words_of
 from samejob.features.tokens import STEMS
+from samejob.matching.shelf import Places
 
 # A row for each word stem, then one for each skill, then one that counts the postings.
 _COUNT = np.dtype([("postings", np.int32), ("prior", np.float32)])
@@ -31,8 +32,8 @@ def skill_counts(counts: Counts) -> NDArray[np.int32]:
 
 
 @njit(cache=True)
-def count(counts: Counts, sketches: Sketches, slot: int, change: int) -> None:
-    sketch = sketches[slot]
+def count(counts: Counts, sketches: Sketches, places: Places, slot: int, change: int) -> None:
+    sketch = sketches[places[slot]]
     for word in words_of(sketch):
         counts[word]["postings"] += change
     for skill in skills_of(sketch):

@@ -8,7 +8,7 @@ from samejob.features.places import read_place
 from samejob.features.sighting import Offer
 from samejob.intake.posting import Ref
 from samejob.matching.conflicts import conflict_between
-from samejob.matching.window import NEVER, Entry, Window
+from samejob.matching.window import NEVER, Entry, Window, job_key
 
 _MOST_OFFERS = 8
 
@@ -20,19 +20,23 @@ def new_job_id(market: str, founder: Ref, sequence: int) -> str:
 
 
 def slots_of(window: Window, job_id: str, most: int = NEVER) -> list[int]:
-    """Up to `most` open postings, then as many closed ones."""
-    return [s for closed in (False, True) for s in window.members(job_id, closed=closed, most=most)]
+    """Up to `most` open postings, then as many closed ones, each time the last filed first."""
+    return [
+        s for closed in (False, True) for s in window.index.under(job_key(job_id, closed), most)
+    ]
 
 
-def offers_of(window: Window, job_id: str, without: int | None = None) -> list[Offer]:
+def is_open(window: Window, job_id: str) -> bool:
+    return bool(window.index.latest(job_key(job_id, False)))
+
+
+def offers_of(window: Window, job_id: str, without: int = 0) -> list[Offer]:
     """What a job's postings offer. The latest remembers the others', so size costs nothing."""
     offers: list[Offer] = []
     for closed in (False, True):
-        for slot in window.members(job_id, closed=closed, most=2):
-            if slot != without:
-                entry = window[slot]
-                offers += *entry.job_offers, entry.offer
-                break
+        if slot := window.index.latest(job_key(job_id, closed), without):
+            entry = window[slot]
+            offers += *entry.job_offers, entry.offer
     return offers
 
 

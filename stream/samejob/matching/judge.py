@@ -4,12 +4,11 @@ A posting in the window keeps its job, which a reviewer's decision has already m
 For any other the precedence is: a reviewer, link or content, conflict, score.
 """
 
-from collections.abc import Set
-from typing import NamedTuple
+from collections.abc import Sequence, Set
 
-import numpy as np
+import msgspec
 
-from samejob.features.lookups import CONTENT, IDENTITY
+from samejob.features.lookups import CONTENT, DIRECT_URL, URL
 from samejob.features.sighting import Sighting
 from samejob.matching.candidates import Candidate, find_candidates
 from samejob.matching.jobs import conflict_with_job
@@ -22,44 +21,39 @@ from samejob.matching.window import ARRIVAL, Entry, Window
 _RULE_DOUBT = 0.01
 _CONFLICT_DOUBT = 0.03
 _WORTH_CHECKING = 0.1  # Below this chance a conflict would hardly change the confidence.
-_EXACT = (Reason.SAME_LINK, Reason.SAME_LINK, Reason.SAME_CONTENT)
+_EXACT = {URL: Reason.SAME_LINK, DIRECT_URL: Reason.SAME_LINK, CONTENT: Reason.SAME_CONTENT}
+_EXACT_TRIED = 3
 _RELATED = ("place", "work mode")
 
 
-class Comparison(NamedTuple):
+class Comparison(msgspec.Struct, gc=False):
     slot: int
     entry: Entry
     score: Score
     conflict: str | None
-
-    @property
-    def chance(self) -> float:
-        return self.score.chance * (_CONFLICT_DOUBT if self.conflict else 1)
+    chance: float  # The score's, or far less in a conflict.
+    matches: bool
 
 
-class Finding(NamedTuple):
+class Finding(msgspec.Struct, gc=False):
     reason: Reason
     confidence: float
     # A posting of the job that the arrival joins, if it joins one.
     match: Entry | None
     closest: Comparison | None = None
-    related: tuple[Entry, ...] = ()
+    related: Sequence[Entry] = ()
 
 
 def judge(
-    window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting
+    window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting, slot: int
 ) -> Finding:
-    """`arrival` is the staged `sighting`."""
-    keys = np.frombuffer(sighting.features.keys, np.int64, CONTENT + 1)
-    filed = window.index.newest(keys, 3).tolist()
-
-    known = window[filed[IDENTITY][0]] if filed[IDENTITY][0] else None
+    """`arrival` is the staged `sighting`, and `slot` holds its earlier version if there is one."""
+    keys = memoryview(sighting.features.keys).cast("q")
     expired = False
-    if known and known.job_id:
+    if slot and (known := window[slot]).job_id:
         expired = window.outlived(known, arrival)
         if not expired:
-            known_content = window.index.keys_of(filed[IDENTITY][0])[CONTENT]
-            edited = sighting.has_text and known_content != keys[CONTENT]
+            edited = sighting.has_text and window.index.key_of(slot, CONTENT) != keys[CONTENT]
             return Finding(Reason.EDITED if edited else Reason.SEEN_AGAIN, 1.0, known)
 
     barred: set[str] = set()
@@ -68,16 +62,18 @@ def judge(
         if partner:
             return Finding(Reason.REVIEWER, 1.0, partner)
 
-    for reason, slots in zip(_EXACT, filed[IDENTITY + 1 :], strict=True):
-        for slot in filter(None, slots):
-            entry = window[slot]
-            if not window.reaches(arrival.time, entry.time):
-                expired = True
-            elif entry.job_id not in barred:
-                return Finding(reason, 1 - _RULE_DOUBT, entry)
+    for column, reason in _EXACT.items():
+        if (key := keys[column]) and window.index.latest(key):
+            for entry in map(window.__getitem__, window.index.under(key, _EXACT_TRIED)):
+                if not window.reaches(arrival.time, entry.time):
+                    expired = True
+                elif entry.job_id not in barred:
+                    return Finding(reason, 1 - _RULE_DOUBT, entry)
 
     finding = _by_score(window, scorer, arrival, sighting, barred)
-    return finding._replace(reason=Reason.EXPIRED) if expired and not finding.match else finding
+    if expired and not finding.match:
+        finding.reason = Reason.EXPIRED
+    return finding
 
 
 def weigh(
@@ -86,7 +82,8 @@ def weigh(
     score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
     matters = score.same or score.chance > _WORTH_CHECKING
     conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
-    return Comparison(candidate.slot, entry, score, conflict)
+    chance = score.chance * _CONFLICT_DOUBT if conflict else score.chance
+    return Comparison(candidate.slot, entry, score, conflict, chance, score.same and not conflict)
 
 
 def _ruled(window: Window, rulings: Rulings, arrival: Entry) -> tuple[Entry | None, set[str]]:
@@ -115,10 +112,13 @@ def _by_score(
     if not comparisons:
         return Finding(Reason.NO_MATCH, 1 - _RULE_DOUBT, None)
 
-    alike = [comparison for comparison in comparisons if comparison.score.same]
-    related = tuple(comparison.entry for comparison in alike if comparison.conflict in _RELATED)
-    best = max(comparisons, key=lambda c: (c.score.same and not c.conflict, c.chance))
-    if best.score.same and not best.conflict:
+    best, related = comparisons[0], []
+    for comparison in comparisons:
+        if comparison.score.same and comparison.conflict in _RELATED:
+            related.append(comparison.entry)
+        if (comparison.matches, comparison.chance) > (best.matches, best.chance):
+            best = comparison
+    if best.matches:
         return Finding(Reason.SIMILAR, best.chance, best.entry, best, related)
     reason = Reason.CONFLICT if best.score.same else Reason.NO_MATCH
     return Finding(reason, 1 - max(best.chance, _RULE_DOUBT), None, best, related)

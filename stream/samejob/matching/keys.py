@@ -15,45 +15,49 @@ from samejob.matching.memory import grown, prefetch
 _NODE = np.dtype([("key", np.int64), ("older", np.int32), ("newer", np.int32)])
 Nodes = NDArray[np.void]
 Slots = NDArray[np.int32]
-_Table = NDArray[np.int32]
+Heads = NDArray[np.int32]
 
 
 class KeyIndex:
     def __init__(self) -> None:
         self.nodes = np.zeros(0, _NODE)
-        self._heads = np.zeros(1024, np.int32)
+        self.heads = np.zeros(1024, np.int32)
         self._distinct = 0
 
     def grow(self, slots: int) -> None:
         self.nodes = grown(self.nodes, slots * FILED_KEYS)
 
     def add(self, slot: int, keys: Keys) -> None:
-        self._distinct += _link(self._heads, self.nodes, slot, keys)
-        if self._distinct * 2 > len(self._heads):
-            self._heads = _doubled(self._heads, self.nodes)
+        self._distinct += _link(self.heads, self.nodes, slot, keys)
+        if self._distinct * 2 > len(self.heads):
+            self.heads = _doubled(self.heads, self.nodes)
 
     def remove(self, slot: int) -> None:
-        self._distinct -= _unlink(self._heads, self.nodes, slot)
+        self._distinct -= _unlink(self.heads, self.nodes, slot)
 
     def keys_of(self, slot: int) -> Keys:
         return self.nodes["key"][slot * FILED_KEYS : (slot + 1) * FILED_KEYS].copy()
 
-    def newest(self, keys: Keys, each: int) -> Slots:
-        """A row for each key, with its newest slots and then zeros."""
-        return _newest(self._heads, self.nodes, keys, each)
+    def key_of(self, slot: int, column: int) -> int:
+        key: int = self.nodes.item(slot * FILED_KEYS + column)[0]
+        return key
+
+    def latest(self, key: int, other_than: int = 0) -> int:
+        """The newest slot under a key, or 0."""
+        return _latest(self.heads, self.nodes, key, other_than)
 
     def under(self, key: int, most: int = 1 << 31) -> list[int]:
-        slots: list[int] = _under(self._heads, self.nodes, key, most).tolist()
+        slots: list[int] = _under(self.heads, self.nodes, key, most).tolist()
         return slots
 
 
 @njit(cache=True, inline="always")
-def _home(heads: _Table, key: int) -> int:
+def _home(heads: Heads, key: int) -> int:
     return key >> 24 & len(heads) - 1
 
 
 @njit(cache=True, inline="always")
-def _cell(heads: _Table, nodes: Nodes, key: int) -> int:
+def _cell(heads: Heads, nodes: Nodes, key: int) -> int:
     at = _home(heads, key)
     while heads[at] and nodes[heads[at]]["key"] != key:
         at = at + 1 & len(heads) - 1
@@ -61,13 +65,13 @@ def _cell(heads: _Table, nodes: Nodes, key: int) -> int:
 
 
 @njit(cache=True, inline="always")
-def _prefetch_cells(heads: _Table, nodes: Nodes, keys: Keys) -> None:
+def _prefetch_cells(heads: Heads, nodes: Nodes, keys: Keys) -> None:
     for key in keys:
         prefetch(nodes, heads[_home(heads, key)])
 
 
 @njit(cache=True)
-def _link(heads: _Table, nodes: Nodes, slot: int, keys: Keys) -> int:
+def _link(heads: Heads, nodes: Nodes, slot: int, keys: Keys) -> int:
     """Returns how many of the keys are new."""
     new = 0
     _prefetch_cells(heads, nodes, keys)
@@ -84,7 +88,7 @@ def _link(heads: _Table, nodes: Nodes, slot: int, keys: Keys) -> int:
 
 
 @njit(cache=True)
-def _unlink(heads: _Table, nodes: Nodes, slot: int) -> int:
+def _unlink(heads: Heads, nodes: Nodes, slot: int) -> int:
     """Returns how many keys are gone altogether."""
     gone = 0
     for node in nodes[slot * FILED_KEYS : (slot + 1) * FILED_KEYS]:
@@ -103,7 +107,7 @@ def _unlink(heads: _Table, nodes: Nodes, slot: int) -> int:
 
 
 @njit(cache=True)
-def _close_gap(heads: _Table, nodes: Nodes, gap: int) -> None:
+def _close_gap(heads: Heads, nodes: Nodes, gap: int) -> None:
     """Move back the keys that probing would no longer reach past an emptied cell."""
     mask = len(heads) - 1
     at = gap + 1 & mask
@@ -115,7 +119,7 @@ def _close_gap(heads: _Table, nodes: Nodes, gap: int) -> None:
 
 
 @njit(cache=True)
-def _doubled(heads: _Table, nodes: Nodes) -> _Table:
+def _doubled(heads: Heads, nodes: Nodes) -> Heads:
     larger = np.zeros(2 * len(heads), np.int32)
     for head in heads:
         if head:
@@ -124,7 +128,14 @@ def _doubled(heads: _Table, nodes: Nodes) -> _Table:
 
 
 @njit(cache=True)
-def _newest(heads: _Table, nodes: Nodes, keys: Keys, each: int) -> Slots:
+def _latest(heads: Heads, nodes: Nodes, key: int, other_than: int) -> int:
+    node = heads[_cell(heads, nodes, key)]
+    return int((nodes[node]["older"] if node // FILED_KEYS == other_than else node) // FILED_KEYS)
+
+
+@njit(cache=True)
+def newest(heads: Heads, nodes: Nodes, keys: Keys, each: int) -> Slots:
+    """A row for each key, with its newest slots and then zeros."""
     slots = np.zeros((len(keys), each), np.int32)
     _prefetch_cells(heads, nodes, keys)
     for row, key in enumerate(keys):
@@ -140,7 +151,7 @@ def _newest(heads: _Table, nodes: Nodes, keys: Keys, each: int) -> Slots:
 
 
 @njit(cache=True)
-def _under(heads: _Table, nodes: Nodes, key: int, most: int) -> Slots:
+def _under(heads: Heads, nodes: Nodes, key: int, most: int) -> Slots:
     head = node = heads[_cell(heads, nodes, key)]
     count = 0
     while node and count < most:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict, replace
 from xxhash import xxh3_64_hexdigest
 
 from samejob.features.extractor import Extractor
@@ -64,7 +65,8 @@ class Market:
     def peek(self, sighting: Sighting) -> Verdict:
         """The verdict that a posting would get, with sequence 0. Nothing is stored."""
         arrival = self.window.stage(sighting)
-        finding = judge(self.window, self.rulings, self.scorer, arrival, sighting)
+        slot = self.window.slot_of(arrival.source, arrival.id)
+        finding = judge(self.window, self.rulings, self.scorer, arrival, sighting, slot)
         job_id = finding.match.job_id if finding.match else ""
         stamp = Stamp("", self.name, 0, arrival.source, arrival.id)
         return write_verdict(stamp, job_id, finding, sighting.posting, self.window, self.scorer)
@@ -81,7 +83,7 @@ class Market:
     def correction(
         self, posting: Ref, job_id: str, previous: str, cause: Literal["reviewer", "promote"]
     ) -> Correction:
-        stamp = self._stamp(posting)._asdict()
+        stamp = asdict(self._stamp(posting))
         return Correction(**stamp, job_id=job_id, previous_job_id=previous, cause=cause)
 
     def load(self, tables: Tables) -> None:
@@ -141,7 +143,7 @@ class Market:
         arrival: Entry,
         sighting: Sighting,
         published: Verdict | None,
-        replacing: int | None,
+        replacing: int,
         stale: bool,
     ) -> Verdict:
         """Also enrols `arrival` in its job."""
@@ -150,7 +152,7 @@ class Market:
             fellows = jobs.slots_of(window, published.job_id, most=1)
             match, job_id = window[fellows[0]] if fellows else None, published.job_id
         else:
-            finding = judge(window, self.rulings, self.scorer, arrival, sighting)
+            finding = judge(window, self.rulings, self.scorer, arrival, sighting, replacing)
             match = finding.match
             job_id = (
                 match.job_id if match else jobs.new_job_id(self.name, arrival.ref, self.sequence)
@@ -165,22 +167,22 @@ class Market:
 
         posting = sighting.posting
         if posting.closed != arrival.closed:
-            posting = msgspec.structs.replace(posting, closed=arrival.closed)
+            posting = replace(posting, closed=arrival.closed)
         verdict = write_verdict(stamp, job_id, finding, posting, window, self.scorer)
         verdict.stale = stale
         return verdict
 
     def _closed(self, entry: Entry) -> Closed:
         job_id = entry.job_id or None
-        job_closed = bool(job_id) and not self.window.members(entry.job_id, closed=False, most=1)
-        return Closed(**self._stamp(entry)._asdict(), job_id=job_id, job_closed=job_closed)
+        job_closed = bool(job_id) and not jobs.is_open(self.window, entry.job_id)
+        return Closed(**asdict(self._stamp(entry)), job_id=job_id, job_closed=job_closed)
 
     def _forget(self, order: Forget) -> Forgotten:
         job_id = None
         if slot := self.window.slot_of(order.posting.source, order.posting.id):
             job_id = self.window[slot].job_id or None
             self.window.remove(slot)
-        return Forgotten(**self._stamp(order.posting)._asdict(), job_id=job_id)
+        return Forgotten(**asdict(self._stamp(order.posting)), job_id=job_id)
 
     def _ruled(self, decision: Decision) -> Iterator[Correction]:
         if decision.a == decision.b:

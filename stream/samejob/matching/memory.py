@@ -21,10 +21,10 @@ def grown(array: NDArray[T], size: int) -> NDArray[T]:
 
 
 @njit(cache=True, inline="always")
-def prefetch(array: NDArray[Any], row: int) -> None:
-    """Start loading a row, so that the waits for many rows overlap."""
-    start = np.int64(array.ctypes.data) + row * array.itemsize
-    for address in range(start, start + array.itemsize, _CACHE_LINE):
+def prefetch(array: NDArray[Any], row: int, size: int = 1) -> None:
+    """Start loading so many bytes of a row, so that the waits for many rows overlap."""
+    start = np.int64(array.ctypes.data) + row * array.strides[0]
+    for address in range(start, start + size, _CACHE_LINE):
         _prefetch(address)
 
 

@@ -54,10 +54,12 @@ class Neighbours:
             self._journal.write("vectors", key, label.to_bytes(8, "little") + vector)
         return segment.number
 
-    def nearest(self, vector: bytes) -> list[Keys]:
-        """The labels of the nearest vectors, for each graph."""
+    def nearest(self, vector: bytes) -> bytes:
+        """The labels of the nearest vectors in each graph, packed as keys are."""
+        if not vector:
+            return b""
         query = np.frombuffer(vector, np.int8).astype(np.float32)
-        return [_search(graph, query) for graph in self._graphs.values()]
+        return b"".join([_search(graph, query) for graph in self._graphs.values()])
 
     def advance(self, watermark: int, span: int) -> None:
         """Open a new segment every `span` seconds, and drop those that have expired."""
@@ -97,11 +99,11 @@ class Neighbours:
         graph.add_items(vectors.astype(np.float32), labels)
 
 
-def _search(graph: hnswlib.Index, query: NDArray[np.float32]) -> Keys:
+def _search(graph: hnswlib.Index, query: NDArray[np.float32]) -> bytes:
     count = min(NEIGHBOURS, graph.element_count)
     while True:
         try:
-            labels: Keys = graph.knn_query(query, count)[0][0].view(np.int64)
+            labels: bytes = graph.knn_query(query, count)[0].tobytes()
             return labels
         except RuntimeError:  # Fewer than `count` can be reached; the entry point always can.
             count -= 1

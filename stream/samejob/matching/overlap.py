@@ -21,6 +21,7 @@ from samejob.matching.counts import FIRST_SKILL, Counts, rarity
 from samejob.matching.keys import Slots
 from samejob.matching.memory import prefetch
 from samejob.matching.sets import Bitmap, add_all, has, no_members, set_of
+from samejob.matching.shelf import USUAL_BYTES, Places
 
 Values = NDArray[np.float64]
 # The weights of the smaller side, of the larger, and of what they share.
@@ -43,6 +44,7 @@ _SAME_AD = 0.75
 @njit(cache=True)
 def measure(
     sketches: Sketches,
+    places: Places,
     slot: int,
     other: int,
     siblings: Slots,
@@ -56,12 +58,13 @@ def measure(
     text, and the rest of a posting is its "own".
     """
     for sibling in siblings:
-        prefetch(sketches, sibling)
-    a, b = sketches[slot], sketches[other]
+        prefetch(sketches, places[sibling], USUAL_BYTES)
+    a, b = sketches[places[slot]], sketches[places[other]]
     stock_passages, stock_words, no_stock = no_members(), no_members(), no_members()
+    in_a, in_b = set_of(passages_of(a)), set_of(passages_of(b))
     for sibling in siblings:
-        third = sketches[sibling]
-        if sibling and _other_vacancy(third, a) and _other_vacancy(third, b):
+        third = sketches[places[sibling]]
+        if sibling and _other_vacancy(third, a, in_a) and _other_vacancy(third, b, in_b):
             add_all(stock_passages, passages_of(third))
             add_all(stock_words, words_of(third))
 
@@ -101,12 +104,12 @@ def measure(
 
 @njit(cache=True)
 def rarest_shared_skills(
-    sketches: Sketches, slot: int, other: int, counts: Counts, most: int
+    sketches: Sketches, places: Places, slot: int, other: int, counts: Counts, most: int
 ) -> Items:
-    theirs = set_of(skills_of(sketches[other]))
+    theirs = set_of(skills_of(sketches[places[other]]))
     skills, rarities = np.empty(most + 1, np.uint16), np.empty(most + 1)
     count = 0
-    for skill in skills_of(sketches[slot]):
+    for skill in skills_of(sketches[places[slot]]):
         if has(theirs, skill):
             at, own = count, rarity(counts, FIRST_SKILL + skill)
             while at and own > rarities[at - 1]:
@@ -118,11 +121,11 @@ def rarest_shared_skills(
 
 
 @njit(cache=True)
-def _other_vacancy(sibling: np.void, sketch: np.void) -> bool:
+def _other_vacancy(sibling: np.void, sketch: np.void, passages: Bitmap) -> bool:
     """Some employers give every vacancy one title, so much other wording counts too."""
     if not same_role(sibling, sketch):
         return True
-    passages, shared = set_of(passages_of(sketch)), 0
+    shared = 0
     for passage in passages_of(sibling):
         shared += has(passages, passage)
     return bool(shared < _SAME_AD * min(sibling["passage_count"], sketch["passage_count"]))
@@ -200,6 +203,7 @@ def _cosine(a: Items, b: Items, counts: Counts, vectors: NDArray[np.int8]) -> fl
 def _names(sketch: np.void, other: np.void, counts: Counts) -> float:
     """How rare the name of the other's employer is, if this posting mentions it."""
     name, mentions = other["employer_word"], 0
-    for at in range(sketch["word_count"]):
-        mentions += sketch["words"][at] == name
+    words = words_of(sketch)
+    for at in range(len(words)):
+        mentions += words[at] == name
     return float(counts[name]["prior"]) if name and mentions else 0.0

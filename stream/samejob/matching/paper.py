@@ -123,4 +123,4 @@ class PaperScorer:
 
 
 def _skills(window: Window, slot: int) -> list[int]:
-    return list(skills_of(window.sketches[slot]).tolist())
+    return list(skills_of(window.shelf[slot]).tolist())

@@ -1,7 +1,7 @@
 """A scorer tells how likely it is that two postings advertise one job."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
@@ -13,7 +13,7 @@ from samejob.matching.overlap import Values
 from samejob.matching.window import Entry, Window
 
 
-class Score(NamedTuple):
+class Score(msgspec.Struct, gc=False):
     chance: float
     same: bool
     values: Values

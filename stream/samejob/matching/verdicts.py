@@ -1,6 +1,8 @@
 """A finding, written up for the CRM."""
 
-from typing import NamedTuple
+from math import isnan
+
+import msgspec
 
 from samejob.intake.posting import Posting
 from samejob.matching.judge import Comparison, Finding
@@ -13,7 +15,7 @@ REVIEW_BELOW = 0.8
 _SHARED_SKILLS = 6
 
 
-class Stamp(NamedTuple):
+class Stamp(msgspec.Struct, gc=False):
     """The fields that every message starts with."""
 
     verdict_id: str
@@ -52,17 +54,22 @@ def write_verdict(
 
 
 def evidence_of(closest: Comparison, window: Window, scorer: Scorer) -> Evidence:
-    values = closest.score.values.tolist()
-    # NaN, the only value unequal to itself, is a score that could not be taken.
-    scores = {
-        name: value for name, value in zip(scorer.names, values, strict=True) if value == value
-    }
+    shelf = window.shelf
     shared = rarest_shared_skills(
-        window.sketches, ARRIVAL, closest.slot, window.counts, _SHARED_SKILLS
+        shelf.sketches, shelf.places, ARRIVAL, closest.slot, window.counts, _SHARED_SKILLS
     )
     names = window.vocabulary.names
     skills = [names[term] for term in shared.tolist()]
-    return Evidence(_match(closest.entry), scores, skills, closest.conflict)
+    return Evidence(_match(closest.entry), named_scores(closest, scorer), skills, closest.conflict)
+
+
+def named_scores(comparison: Comparison, scorer: Scorer) -> dict[str, float]:
+    """Without those that could not be taken, which are NaN."""
+    values = comparison.score.values.tolist()
+    scores = dict(zip(scorer.names, values, strict=True))
+    if isnan(sum(values)):
+        return {name: value for name, value in scores.items() if not isnan(value)}
+    return scores
 
 
 def _match(entry: Entry) -> Match:

@@ -18,13 +18,13 @@ from samejob.features.lookups import (
     text_key,
 )
 from samejob.features.sighting import Offer, Sighting
-from samejob.features.sketch import SKETCH
 from samejob.intake.posting import Ref
 from samejob.matching import counts
 from samejob.matching.journal import Journal, Tables
 from samejob.matching.keys import KeyIndex
 from samejob.matching.memory import grown
 from samejob.matching.neighbours import Neighbours, Segment
+from samejob.matching.shelf import Shelf
 from samejob.matching.watermark import Watermark
 
 ARRIVAL = 0  # The slot of the posting that is being judged.
@@ -93,7 +93,7 @@ class Window:
         self.index = KeyIndex()
         self.neighbours = Neighbours(journal)
         self.watermark = Watermark()
-        self.sketches = np.zeros(0, SKETCH)
+        self.shelf = Shelf()
         self.times = np.zeros(0, np.int64)
         self._expiries = np.zeros(0, np.int64)
         self._entries = [b""]  # Packed, at a third of the memory.
@@ -111,17 +111,13 @@ class Window:
     def __getitem__(self, slot: int) -> Entry:
         return _decode_entry(self._entries[slot])
 
-    def slot_of(self, source: str, id: str) -> int | None:
-        slots = self.index.under(identity_key(source, id), 1)
-        return slots[0] if slots else None
+    def slot_of(self, source: str, id: str) -> int:
+        """0 for a posting that is not in the window."""
+        return self.index.latest(identity_key(source, id))
 
     def find(self, posting: Ref) -> Entry | None:
         slot = self.slot_of(posting.source, posting.id)
         return self[slot] if slot else None
-
-    def members(self, job_id: str, *, closed: bool, most: int = NEVER) -> list[int]:
-        """The slots of a job's open or closed postings, the last filed first."""
-        return self.index.under(_job_key(job_id, closed), most)
 
     def reaches(self, time: int | None, other: int | None) -> bool:
         return time is None or other is None or abs(time - other) <= self.seconds
@@ -145,7 +141,7 @@ class Window:
             posting.closed,
         )
 
-    def add(self, entry: Entry, sighting: Sighting, replacing: int | None) -> None:
+    def add(self, entry: Entry, sighting: Sighting, replacing: int) -> None:
         features = sighting.features
         keys = np.frombuffer(features.keys, np.int64, FILED_KEYS).copy()
         expires = NEVER
@@ -154,9 +150,8 @@ class Window:
             expires = max(entry.time, self.watermark.time or entry.time) + self.seconds
         if not entry.job_id:
             keys[1:] = 0
-        if label := int(keys[VECTOR]):
-            twins = self.index.under(label, 1)
-            held_by = self[twins[0]].segment if twins else 0
+        if label := keys.item(VECTOR):
+            held_by = self[twin].segment if (twin := self.index.latest(label)) else 0
             entry.segment = self.neighbours.add(label, features.vector, expires, held_by)
         if replacing:
             self.remove(replacing)
@@ -166,7 +161,7 @@ class Window:
         """Change a posting's job, time or state, and keep its features."""
         slot = self.slot_of(entry.source, entry.id)
         assert slot
-        sketch, keys = self.sketches[slot].tobytes(), self.index.keys_of(slot)
+        sketch, keys = self.shelf.packed(slot), self.index.keys_of(slot)
         expires = int(self._expiries[slot])
         if entry.time is not None:
             expires = max(expires, entry.time + self.seconds)
@@ -204,7 +199,7 @@ class Window:
             self._occupy(bytes(row.entry), row.sketch, keys, time, row.expires)
 
     def _file(self, entry: Entry, sketch: bytes, keys: Keys, expires: int) -> None:
-        keys[JOB] = _job_key(entry.job_id, entry.closed) if entry.job_id else 0
+        keys[JOB] = job_key(entry.job_id, entry.closed) if entry.job_id else 0
         packed = bytes(memoryview(_encode(entry)))  # A copy, without the encoder's spare room.
         self._occupy(packed, sketch, keys, entry.time, expires)
         self._filed += 1
@@ -218,36 +213,36 @@ class Window:
         if not self._free:
             self._free.append(len(self._entries))
             self._entries.append(b"")
-            if len(self._entries) > len(self.sketches):
+            if len(self._entries) > len(self.times):
                 self._grow()
         slot = self._free.pop()
         self._write(slot, sketch, time)
         self._entries[slot] = entry
         self._expiries[slot] = expires
         self.index.add(slot, keys)
-        counts.count(self.counts, self.sketches, slot, 1)
+        counts.count(self.counts, self.shelf.sketches, self.shelf.places, slot, 1)
 
     def _vacate(self, slot: int) -> None:
-        counts.count(self.counts, self.sketches, slot, -1)
+        counts.count(self.counts, self.shelf.sketches, self.shelf.places, slot, -1)
+        self.shelf.free(slot)
         self.index.remove(slot)
         self._entries[slot] = b""
         self._expiries[slot] = NEVER
         self._free.append(slot)
 
     def _write(self, slot: int, sketch: bytes, time: int | None) -> None:
-        self._sketch_bytes[slot * SKETCH.itemsize : (slot + 1) * SKETCH.itemsize] = sketch
+        self.shelf.put(slot, sketch)
         self.times[slot] = UNDATED if time is None else time
 
     def _grow(self) -> None:
-        old = len(self.sketches)
+        old = len(self.times)
         new = max(256, 2 * old)
-        self.sketches = grown(self.sketches, new)
         self.times, self._expiries = grown(self.times, new), grown(self._expiries, new)
-        self._sketch_bytes = self.sketches.view(np.uint8).data
         self._expiries[old:] = NEVER
         self.index.grow(new)
+        self.shelf.grow(new)
 
 
-def _job_key(job_id: str, closed: bool) -> int:
+def job_key(job_id: str, closed: bool) -> int:
     """Closed postings are filed apart, so one look tells whether a job has an open one."""
     return text_key(job_id) & ~1 | closed

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from samejob.features.sketch import Sketches, role_of, skills_of, words_of
 from samejob.matching.counts import FIRST_SKILL, Counts, rarity
+from samejob.matching.shelf import Places
 from samejob.matching.window import Window
 from samejob.ranking.occupations import Floats, Side, load_occupations, unit, word_weights
 from samejob.ranking.resume import Resume
@@ -44,7 +45,8 @@ def fit_scores(resume: Resume, window: Window, slots: NDArray[np.int64]) -> Floa
         skills,
         unit(skills @ vectors),
     )
-    return _scores(candidate, window.sketches, slots, titles, texts, by_word, by_skill, vectors)
+    sketches, places = window.shelf.sketches, window.shelf.places[slots]
+    return _scores(candidate, sketches, places, titles, texts, by_word, by_skill, vectors)
 
 
 @njit(cache=True)
@@ -60,18 +62,18 @@ def _skill_weights(counts: Counts, terms: int) -> Floats:
 def _scores(
     candidate: _Candidate,
     sketches: Sketches,
-    slots: NDArray[np.int64],
+    places: Places,
     titles: Side,
     texts: Side,
     by_word: Floats,
     by_skill: Floats,
     skill_vectors: Floats,
 ) -> Floats:
-    scores = np.empty(len(slots), np.float32)
+    scores = np.empty(len(places), np.float32)
     occupation, meaning = np.empty_like(candidate.occupation), np.empty_like(candidate.meaning)
     evenly = np.ones_like(by_word)
-    for at, slot in enumerate(slots):
-        sketch = sketches[slot]
+    for at in range(len(places)):
+        sketch = sketches[places[at]]
         role = role_of(sketch)
         # Without a known word in the title, the description has to tell the occupation.
         if not _locate(occupation, titles, role, evenly):

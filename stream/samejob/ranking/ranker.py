@@ -10,6 +10,7 @@ import numpy as np
 
 from samejob.detector import Record
 from samejob.errors import BadPosting, SamejobError
+from samejob.features.sketch import skills_of
 from samejob.features.workmode import Mode
 from samejob.intake.posting import Ref
 from samejob.matching.market import Market
@@ -109,8 +110,7 @@ class Ranker:
                     yield score, slot, entry
 
     def _match(self, resume: Resume, rank: int, score: float, slot: int, entry: Entry) -> Match:
-        sketch, vocabulary = self.market.window.sketches[slot], self.market.window.vocabulary
-        terms = sketch["skills"][: sketch["skill_count"]]
+        terms, vocabulary = skills_of(self.market.window.shelf[slot]), self.market.window.vocabulary
         skills = terms[~vocabulary.is_role[terms]].tolist()
         return Match(
             rank=rank,

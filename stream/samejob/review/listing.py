@@ -51,7 +51,7 @@ class Listing(msgspec.Struct, gc=False):
 def make_listing(
     window: Window, slot: int, entry: Entry, first: Verdict, posting: Posting
 ) -> Listing:
-    closest, sketch = first.evidence.closest, window.sketches[slot]
+    closest, sketch = first.evidence.closest, window.shelf[slot]
     doubt = Ref(closest.source, closest.id) if closest and first.needs_review else None
     first_seen = time_of(first.posting) if first.posting.seen_at else entry.time
     return Listing(

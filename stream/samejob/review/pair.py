@@ -10,6 +10,7 @@ from samejob.intake.posting import Posting, Ref
 from samejob.matching.market import Market
 from samejob.matching.messages import Evidence
 from samejob.matching.pairs import compare
+from samejob.matching.verdicts import named_scores
 from samejob.review.catalogue import Catalogue
 from samejob.review.jobs import NotFound, moment
 from samejob.review.listing import Listing
@@ -91,9 +92,7 @@ class Pair:
             scratch.decide(self._sight(listing, posting))
         comparison = compare(scratch, self._sight(self.b, self._text_b), self.a.ref)
         assert comparison
-        values = zip(scorer.names, comparison.score.values.tolist(), strict=True)
-        scores = {name: value for name, value in values if value == value}
-        return Evidence(scores=scores, conflict=comparison.conflict)
+        return Evidence(scores=named_scores(comparison, scorer), conflict=comparison.conflict)
 
     def _sight(self, listing: Listing, posting: Posting) -> Sighting:
         return self._catalogue.detector.prepare(posting, moment(listing.last_seen))
@@ -107,10 +106,10 @@ class Pair:
         for employer in sorted({window[slot].offer.employer for slot in slots} - {""}):
             enough = len(found) + _SIBLINGS_READ
             for sibling in window.index.under(text_key(employer), _SIBLINGS_SEEN):
-                sketch, listing = window.sketches[sibling], listings.get(window[sibling].ref)
+                sketch, listing = window.shelf[sibling], listings.get(window[sibling].ref)
                 if not listing or listing.job_id in (self.a.job_id, self.b.job_id):
                     continue
-                if not any(same_role(sketch, window.sketches[slot]) for slot in slots):
+                if not any(same_role(sketch, window.shelf[slot]) for slot in slots):
                     found.setdefault(listing.job_id, listing)
                 if len(found) == enough:
                     break
