@@ -10,7 +10,7 @@ from xxhash import xxh3_64_hexdigest
 
 from samejob.errors import BadPosting, SamejobError
 from samejob.features.extractor import Extractor
-from samejob.features.sighting import FEATURES_VERSION, Sighting
+from samejob.features.sighting import Sighting
 from samejob.features.times import time_of, time_order
 from samejob.features.vocabulary import Vocabulary
 from samejob.intake.posting import DEFAULT_MARKET, Posting, Ref
@@ -50,10 +50,7 @@ class Detector:
         self.scorer = self._scorer()
         self._markets: dict[str, Market] = {}
 
-        # What a stored window depends on; a scorer can change over one.
-        shape = FEATURES_VERSION, self.extractor.vocabulary.fingerprint, self._seconds
-        self.window_fingerprint = xxh3_64_hexdigest(repr(shape).encode())
-        scoring = f"{self.window_fingerprint}{self.scorer.fingerprint}".encode()
+        scoring = f"{self.extractor.fingerprint} {self._seconds} {self.scorer.fingerprint}".encode()
         self.fingerprint = f"{self.settings.scorer}-{xxh3_64_hexdigest(scoring)[:10]}"
         self.scorer.fingerprint = self.fingerprint
 

@@ -164,7 +164,7 @@ def verify(pipeline, sent):
     topics, detector = pipeline.topics, Detector(pipeline.settings)
     postings = [message for message in sent if isinstance(message, dict)]
     entries = map(parse, topics.records(topics.ordered))
-    order = list(dict.fromkeys(entry.original.meta["number"] for entry in entries))
+    order = list(dict.fromkeys(entry.posting.meta["number"] for entry in entries))
     assert sorted(order) == list(range(len(postings))), "postings were lost"
     assert len(pipeline.rejections()) == len(sent) - len(postings), "rejections were lost"
 

@@ -1,11 +1,12 @@
 """Rows are scored in time order and answered in row order."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import msgspec
 
-from samejob.batch.ahead import ahead
+from samejob.batch.chunks import batches
+from samejob.batch.deciding import Decided, decide_beside, worth_a_process
 from samejob.batch.spool import Spool
 from samejob.detector import Answer, Detector
 from samejob.errors import BadPosting
@@ -13,8 +14,10 @@ from samejob.features.sighting import Sighting
 from samejob.features.times import time_of, time_order
 from samejob.intake.posting import Posting
 from samejob.intake.records import Row
+from samejob.matching.events import Event
+from samejob.settings import Settings
 
-_WORTH_A_PROCESS = 1000
+_CHUNK = 128
 
 
 class Refusal(msgspec.Struct, tag="refusal"):
@@ -31,33 +34,58 @@ class _Parked(NamedTuple):
 
 
 def scan_rows(
-    rows: Iterable[Row], detector: Detector, progress: Callable[[int, int], None] | None = None
+    rows: Iterable[Row],
+    settings: Settings,
+    progress: Callable[[int, int], None] | None = None,
+    on_answer: Callable[[Sighting, Answer], None] | None = None,
 ) -> Iterator[Answer | Refusal]:
-    """One answer for each row. `progress` hears how many of how many are done."""
+    """One answer for each row.
+
+    `progress` hears how many of how many are done, and `on_answer` each answer in time order.
+    """
+    detector = Detector(settings)
     with Spool(_Parked) as parked, Spool(Answer | Refusal) as early:
         times: list[int | None] = []
         for row in rows:
             posting = row.posting if isinstance(row.posting, Posting) else str(row.posting)
             parked.append((row.where, posting))
             times.append(time_of(posting) if isinstance(posting, Posting) else None)
-        parked.flush()
         order = time_order(times)
 
-        prepared: Iterable[Sighting | Refusal] = (_prepare(detector, parked[at]) for at in order)
-        if len(order) >= _WORTH_A_PROCESS:
-            prepared = ahead(prepared, Sighting | Refusal)
+        prepared = (_prepare(detector, parked[at]) for at in order)
+        answered = _answered(prepared, detector, worth_a_process(len(order), settings))
         waiting: dict[int, int] = {}
         due = 0
-        for done, (at, item) in enumerate(zip(order, prepared, strict=True), 1):
-            answer = detector.answer(item) if isinstance(item, Sighting) else item
+        for done, (at, (item, answer)) in enumerate(zip(order, answered, strict=True), 1):
             if progress:
                 progress(done, len(order))
+            if on_answer and isinstance(item, Sighting) and isinstance(answer, Answer):
+                on_answer(item, answer)
             if at != due:
                 waiting[at] = early.append(answer)
                 continue
             yield answer
             while (due := due + 1) in waiting:
                 yield early[waiting.pop(due)]
+
+
+def _answered(
+    items: Iterable[Sighting | Refusal], detector: Detector, on_two_cores: bool
+) -> Iterator[tuple[Sighting | Refusal, Answer | Refusal]]:
+    """By chunks even on one core, as each stage then keeps its tables in the processor's cache."""
+
+    def decide(events: list[Event]) -> Decided:
+        return Decided([*map(detector.decide, events)])
+
+    chunks: Iterator[tuple[list[Sighting | Refusal], list[Event]]] = (
+        (chunk, [item for item in chunk if isinstance(item, Sighting)])
+        for chunk in batches(items, _CHUNK)
+    )
+    here = ((chunk, decide(events)) for chunk, events in chunks)
+    for chunk, decided in decide_beside(decide, chunks, Decided) if on_two_cores else here:
+        messages = iter(decided.messages)
+        for item in chunk:
+            yield item, cast(Answer, next(messages)[0]) if isinstance(item, Sighting) else item
 
 
 def _prepare(detector: Detector, row: _Parked) -> Sighting | Refusal:

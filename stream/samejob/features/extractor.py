@@ -16,7 +16,7 @@ from samejob.features.employers import Employer, read_employer
 from samejob.features.links import link_key
 from samejob.features.lookups import Keys, identity_key, make_lookups, text_key
 from samejob.features.places import read_place
-from samejob.features.sighting import Features, Offer, Sighting
+from samejob.features.sighting import FEATURES_VERSION, Features, Offer, Sighting
 from samejob.features.sketch import RARITY_STEPS, STEMS_FILE, make_sketch, size_of
 from samejob.features.times import time_of
 from samejob.features.titles import Title, read_title
@@ -47,6 +47,7 @@ class _Advertiser(Struct, gc=False):
 class Extractor:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self.fingerprint = f"{FEATURES_VERSION}-{vocabulary.fingerprint}"
         stems = np.load(STEMS_FILE)
         self.word_rarity, self._languages = stems["rarity"].copy(), stems["language"].copy()
         shares = np.clip(vocabulary.prior, _RAREST_SKILL, 1)

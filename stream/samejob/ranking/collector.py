@@ -20,10 +20,12 @@ class Collector(Detector):
         self.jobs = Market(name, _A_CENTURY, self.extractor, self.scorer)
 
     def answer(self, sighting: Sighting) -> Answer:
-        answer = super().answer(sighting)
+        self.keep(sighting, answer := super().answer(sighting))
+        return answer
+
+    def keep(self, sighting: Sighting, answer: Answer) -> None:
         if answer.market == self.jobs.name:
             self.jobs.restore(sighting, answer)
-        return answer
 
 
 def choose_market(settings: Settings, name: str | None) -> str:

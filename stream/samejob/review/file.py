@@ -27,18 +27,6 @@ class _Standstill(Watermark):
         return False
 
 
-class _Scanner(Detector):
-    """Scores as `scan` does, evictions included, and tells of each answer."""
-
-    def __init__(self, settings: Settings, tell: Callable[[Sighting, Answer], None]) -> None:
-        super().__init__(settings)
-        self._tell = tell
-
-    def answer(self, sighting: Sighting) -> Answer:
-        self._tell(sighting, answer := super().answer(sighting))
-        return answer
-
-
 class FileSupply:
     """The rows get the verdicts of `scan`. Then the logbook is applied, line by line."""
 
@@ -60,7 +48,7 @@ class FileSupply:
         self._changed: dict[str, set[Ref]] = defaultdict(set)
         self._news: SimpleQueue[Review | Rejected] = SimpleQueue()
 
-        for answer in scan_rows(rows, _Scanner(settings, self._keep), progress):
+        for answer in scan_rows(rows, settings, progress, self._keep):
             if isinstance(answer, Refusal):
                 self._news.put(Rejected(answer.where, answer.cause))
         self._apply_logbook()

@@ -11,6 +11,7 @@ from samejob.matching.events import Event
 from samejob.service.kafka import Record
 
 FORMAT = 1  # of these entries, and of what the store keeps around a window
+_NIL = msgspec.Raw(msgspec.msgpack.encode(None))
 
 
 class Origin(msgspec.Struct, array_like=True, frozen=True):
@@ -28,12 +29,17 @@ class Entry(msgspec.Struct, kw_only=True, tag="entry"):
     origin: Origin
     timestamp: int
     event: msgspec.Raw
-    features: str = ""  # the window fingerprint of the detector that prepared the sighting
-    original: Posting | None = None
+    features: str = ""  # the fingerprint of the extractor that prepared the sighting
+    original: msgspec.Raw = _NIL
+
+    @property
+    def posting(self) -> Posting | None:
+        """As it came. Seldom needed, so it is not decoded with the rest."""
+        return _decode_posting(self.original)
 
     def event_for(self, detector: Detector) -> Event:
-        if self.original and self.features != detector.window_fingerprint:
-            return detector.prepare(self.original, kafka_time(self.timestamp))
+        if self.features != detector.extractor.fingerprint and (posting := self.posting):
+            return detector.prepare(posting, kafka_time(self.timestamp))
         return _decode_event(self.event)
 
 
@@ -62,4 +68,5 @@ def kafka_time(timestamp: int) -> datetime | None:
 
 encode = msgspec.msgpack.Encoder().encode
 _decode_entry = msgspec.msgpack.Decoder[Entry | Promoted](Entry | Promoted).decode
+_decode_posting = msgspec.msgpack.Decoder[Posting | None](Posting | None).decode
 _decode_event = msgspec.msgpack.Decoder[Event](Event).decode

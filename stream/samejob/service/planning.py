@@ -120,6 +120,6 @@ def _postings(record: Record, topics: Topics) -> list[tuple[Posting, int]]:
     if record.topic != topics.ordered:
         found = read_message(record.value, topics.settings, kafka_time(record.timestamp))
         return [(posting, record.timestamp) for posting in found if isinstance(posting, Posting)]
-    if isinstance(entry := parse(record), Entry) and entry.original:
-        return [(entry.original, entry.timestamp)]
+    if isinstance(entry := parse(record), Entry) and (posting := entry.posting):
+        return [(posting, entry.timestamp)]
     return []

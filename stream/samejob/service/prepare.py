@@ -80,8 +80,8 @@ def _prepare(posting: Posting, origin: Origin, timestamp: int, detector: Detecto
             origin=origin,
             timestamp=timestamp,
             event=msgspec.Raw(event),
-            features=detector.window_fingerprint,
-            original=posting,
+            features=detector.extractor.fingerprint,
+            original=msgspec.Raw(encode(posting)),
         )
     )
     size = len(entry)

@@ -5,11 +5,11 @@ import itertools
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
+from samejob.batch.beside import has_second_core
 from samejob.detector import Detector
 from samejob.service.kafka import Record
 from samejob.service.prepare import Prepared, prepare_postings
@@ -30,7 +30,7 @@ class Preparer:
         _warm_up(settings)
         gc.freeze()  # so that no collection walks the vocabulary, and the fork need not copy it
         self._pool: Executor
-        if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
+        if has_second_core():
             fork = multiprocessing.get_context("fork")
             self._pool = ProcessPoolExecutor(1, fork, initializer=_serve_parent)
         else:

@@ -76,8 +76,7 @@ def _catch_up(replay: Replay, live: Store, comparison: Comparison) -> Head:
         )
     deliver_leftovers(live, replay.sender, replay.topics.dedup)
     deliver_leftovers(replay.store, replay.sender, replay.output)
-    for _ in replay.score_until(head.offset):
-        pass
+    replay.score_until(head.offset)
     comparison.update(replay.head, to_the_end=True)
     return head
 

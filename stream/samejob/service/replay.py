@@ -2,13 +2,18 @@
 
 import heapq
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
+from samejob.batch.beside import ProcessDied
 from samejob.batch.chunks import batches
+from samejob.batch.deciding import decide_beside, worth_a_process
 from samejob.errors import SamejobError
-from samejob.service.head import Plan
+from samejob.matching.events import Event
+from samejob.service.head import Head, Plan
 from samejob.service.kafka import Record, Sender, read
 from samejob.service.orders import forgotten
 from samejob.service.past import BATCH, Past
@@ -16,8 +21,14 @@ from samejob.service.prepare import Prepared, prepare_order, prepare_postings
 from samejob.service.published import deliver_leftovers
 from samejob.service.store import Store, replay_window
 from samejob.service.topics import Topics
-from samejob.service.writer import Poison, Writer
+from samejob.service.writer import Answer, Poison, Step, Taken, Writer
 from samejob.settings import Settings
+
+
+class _Batch(NamedTuple):
+    records: list[Record]
+    end: int  # the replay's offset after them
+    publish: bool
 
 
 class Replay(Writer):
@@ -46,42 +57,71 @@ class Replay(Writer):
 
     def run(self, accept_loss: bool = False) -> Iterator[int]:
         """Go on from where it stands to the end of its plan. Yields how many records are done."""
+        self.follow()
+        two_cores = worth_a_process(self.plan.length, self.settings)
         while True:
-            self.follow()
             deliver_leftovers(self.store, self.sender, self.output)
+            plan = self.plan
             try:
-                ordered = self.plan.topic == self.topics.ordered
-                yield from self._history(accept_loss) if ordered else self._raw()
+                if plan.topic == self.topics.ordered:
+                    ((partition, first),) = plan.first.items()
+                    yield from (offset - first for offset in self._warm_up(accept_loss))
+                    work = self._ordered(plan.end[partition])
+                else:
+                    first, work = 0, self._raw()
+                for _ in self._score_beside(work) if two_cores else self._score(work):
+                    yield min(self.head.offset - first, plan.length)
                 break
-            except Poison:
-                pass  # the next attempt skips that entry
-        head = self.head.successor()
-        head.finished = True
-        self.write([], head)
+            except (Poison, ProcessDied):
+                two_cores = False  # here an entry that the detector fails on is found and skipped
+                self.follow()
+        head = replace(self.head.successor(), finished=True)
+        self._commit([], Step([], {}, head.sequence, head.size), head, publish=False)
 
-    def score_until(self, end: int) -> Iterator[int]:
-        """Score the ordered topic up to an offset. Yields each offset reached."""
-        (partition,) = self.plan.end
-        offsets = range(self.head.offset, end)
-        history = read(self.settings, self.topics.ordered, partition, offsets)
-        for records in batches(history, BATCH):
-            self.write_history(records, records[-1].offset + 1)
-            yield self.head.offset
+    def score_until(self, end: int) -> None:
+        """Score the ordered topic up to an offset."""
+        for _ in self._score(self._ordered(end)):
+            pass
 
-    def _history(self, accept_loss: bool) -> Iterator[int]:
-        plan = self.plan
-        ((partition, start),) = plan.start.items()
-        first = plan.first[partition]
+    def _score(self, work: Iterable[_Batch]) -> Iterator[list[Answer]]:
+        for records, end, publish in work:
+            yield self.write_history(records, end, publish=publish)
+
+    def _score_beside(self, work: Iterable[_Batch]) -> Iterator[list[Answer]]:
+        """As `_score`, but another process decides each batch while the one before is stored."""
+
+        def tasks(head: Head) -> Iterator[tuple[tuple[list[Taken], Head, bool], list[Event]]]:
+            for records, end, publish in work:
+                head = replace(head.successor(), offset=end)
+                taken = [*self._take(records, head, None)]
+                yield (taken, head, publish), [one.event for one in taken]
+
+        def decide(events: list[Event]) -> Step:
+            return self._step([*map(self.detector.decide, events)])
+
+        try:
+            for (taken, head, publish), step in decide_beside(decide, tasks(self.head), Step):
+                self.release()  # the window has moved to the other process
+                yield self._commit(taken, step, head, publish)
+        finally:
+            self.release()
+
+    def _warm_up(self, accept_loss: bool) -> Iterator[int]:
+        (start,) = self.plan.start.values()
         if start and self.head.offset <= start:
             past = Past(self.topics, self, start, accept_loss=accept_loss)
             for _ in self.restore(past, start, publish=False):
-                yield self.head.offset - first
-        for offset in self.score_until(plan.end[partition]):
-            yield offset - first
+                yield self.head.offset
 
-    def _raw(self) -> Iterator[int]:
+    def _ordered(self, end: int) -> Iterator[_Batch]:
+        (partition,) = self.plan.end
+        offsets = range(self.head.offset, end)
+        for records in batches(read(self.settings, self.topics.ordered, partition, offsets), BATCH):
+            yield _Batch(records, records[-1].offset + 1, publish=True)
+
+    def _raw(self) -> Iterator[_Batch]:
         """No verdict is tied to a raw record, so the warm-up scores too, and says nothing."""
-        plan, decisions = self.plan, self.topics.decisions
+        plan, decisions, done = self.plan, self.topics.decisions, self.head.offset
         logs = [self._prepared(plan.topic, p, range(plan.first[p], plan.end[p])) for p in plan.end]
         for partition, end in plan.decisions.items():
             start = self.topics.offsets(decisions, partition).start
@@ -93,8 +133,7 @@ class Replay(Writer):
         merged = heapq.merge(*logs, key=attrgetter("timestamp"))
         for publish, stretch in itertools.groupby(merged, in_range):
             for records in batches(stretch, BATCH):
-                self.write_history(records, self.head.offset + len(records), publish=publish)
-                yield min(self.head.offset, plan.length)
+                yield _Batch(records, done := done + len(records), publish)
 
     def _prepared(self, topic: str, partition: int, offsets: range) -> Iterator[Record]:
         """What `prepare` would make of a partition for this market, after what is done."""

@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-import cramjam
 import msgspec
 import redis
 
 from samejob.errors import SamejobError
+from samejob.intake.compression import ZSTD
 from samejob.matching.journal import Changes
 from samejob.matching.messages import Verdict
 from samejob.service.entries import FORMAT
@@ -23,6 +24,9 @@ LOG_LENGTH = 100_000  # changed keys that a follower can fall behind before it m
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_zstd = import_module(ZSTD)
+_compressor = _zstd.ZstdCompressor(level=1)  # thread-safe, and slow to make
 
 
 class Commit(msgspec.Struct):
@@ -59,11 +63,11 @@ def replay_window(name: str) -> str:
 
 
 def pack(message: bytes) -> bytes:
-    return bytes(cramjam.zstd.compress(message, level=1))
+    return bytes(_compressor.compress(message, _compressor.FLUSH_FRAME))
 
 
 def unpack(packed: bytes) -> bytes:
-    return bytes(cramjam.zstd.decompress(packed))
+    return bytes(_zstd.decompress(packed))
 
 
 def _verdict(packed: bytes | None) -> Verdict | None:

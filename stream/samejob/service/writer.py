@@ -1,15 +1,18 @@
 """The one place where a window changes: decide, store, publish, in that order."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from samejob.batch.chunks import batches
+from samejob.batch.deciding import Decided
 from samejob.errors import BadPosting, SamejobError
 from samejob.features.lookups import posting_key
 from samejob.intake.posting import Posting, Ref
+from samejob.matching.events import Event
 from samejob.matching.journal import Changes
 from samejob.matching.messages import Forgotten, Message, Reason, Verdict
 from samejob.service.entries import Entry, Promoted, parse
@@ -27,9 +30,27 @@ from samejob.settings import Settings
 log = logging.getLogger(__name__)
 
 
+class Taken(NamedTuple):
+    """An entry that is to be decided."""
+
+    record: Record
+    entry: Entry
+    event: Event
+
+
 class Answer(NamedTuple):
     entry: Entry
     message: Message
+
+
+class Step(Decided):
+    """The new messages for each entry, and what has become of the market."""
+
+    changes: Changes
+    sequence: int
+    size: int
+    # In place of new messages, those that had been published, by the entry's position.
+    restored: dict[int, list[Message]] = msgspec.field(default_factory=dict)
 
 
 class Poison(Exception):
@@ -52,18 +73,24 @@ class Writer(Replica):
         self, records: list[Record], head: Head, past: Past | None = None, *, publish: bool = True
     ) -> list[Answer]:
         """Apply entries and store the result under `head`, a successor of the present one."""
-        # 1. Decide in memory. If anything below fails, memory is ahead of Redis and must go.
+        # 1. Decide in memory. If anything fails before Redis has it, memory is ahead and must go.
         try:
-            answers, outbox, texts = self._decide(records, head, past)
-            changes = self.market.changes()
-            evicted = {key: None for key, row in changes.get("postings", {}).items() if not row}
-            texts = {name: rows | evicted for name, rows in texts.items()}
-            head.changed += sum(map(len, changes.values()))
-            head.sequence, head.size = self.market.sequence, len(self.market)
-            outbox = outbox if publish else []
-            # 2. Store the window, the position and the messages together. From here on the
-            #    verdicts are final: whoever comes next finds them in the outbox.
-            commit = Commit(self.head.version, head, changes)
+            taken, step = self._decide(self._take(records, head, past), past)
+        except BaseException:
+            self.release()
+            raise
+        return self._commit(taken, step, head, publish)
+
+    def _commit(self, taken: list[Taken], step: Step, head: Head, publish: bool) -> list[Answer]:
+        # 2. Store the window, the position and the messages together. From here on the verdicts
+        #    are final: whoever comes next finds them in the outbox.
+        try:
+            answers, outbox, texts = self._write_up(taken, step, head.history)
+            if not publish:
+                answers, outbox = [], []
+            head.changed = self.head.changed + 1 + sum(map(len, step.changes.values()))
+            head.sequence, head.size = step.sequence, step.size
+            commit = Commit(self.head.version, head, step.changes)
             self.store.write(commit, texts, pack_outbox(outbox))
         except BaseException:
             self.release()
@@ -74,7 +101,7 @@ class Writer(Replica):
         # 4. Empty the outbox. Only now may the caller commit its offset.
         if outbox:
             self.store.mark_delivered(head)
-        return answers if publish else []
+        return answers
 
     def write_history(
         self, records: list[Record], end: int, past: Past | None = None, *, publish: bool = True
@@ -106,37 +133,42 @@ class Writer(Replica):
                 if isinstance(order, Prepared):
                     yield record._replace(key=order.market.encode(), value=order.entry)
 
-    def _decide(
-        self, records: list[Record], head: Head, past: Past | None
-    ) -> tuple[list[Answer], list[Outgoing], Changes]:
-        answers, outbox = [], []
-        texts: Changes = {name: {} for name in TEXTS}
-        for record, entry in self._entries(records, head, past):
+    def _decide(self, entries: Iterable[Taken], past: Past | None) -> tuple[list[Taken], Step]:
+        taken, messages, restored = [], [], {}
+        for at, one in enumerate(entries):
             try:
-                event = entry.event_for(self.detector)
-                restored = past.restore(record.offset, event) if past else None
-                messages = self.detector.decide(event) if restored is None else restored
-            except BadPosting as error:  # prepared anew, and these settings do not take it
-                self._reject(record, error)
-                continue
+                published = past.restore(one.record.offset, one.event) if past else None
+                messages.append(self.detector.decide(one.event) if published is None else [])
             except (SamejobError, MemoryError):
                 raise
             except Exception as bug:
-                self._poison[record.offset, record.value] = blame(bug, record)
-                raise Poison from bug
-            for message in messages:
+                raise self._poisoned(one.record, bug) from bug
+            taken.append(one)
+            if published:
+                restored[at] = published
+        return taken, replace(self._step(messages), restored=restored)
+
+    def _step(self, messages: list[list[Message]]) -> Step:
+        return Step(messages, self.market.changes(), self.market.sequence, len(self.market))
+
+    def _write_up(
+        self, taken: list[Taken], step: Step, history: str
+    ) -> tuple[list[Answer], list[Outgoing], Changes]:
+        answers, outbox = [], []
+        texts: Changes = {name: {} for name in TEXTS}
+        for at, ((record, entry, _), new) in enumerate(zip(taken, step.messages, strict=True)):
+            for message in new or step.restored.get(at, []):
                 if self.forgotten and isinstance(message, Verdict):
                     message = self._without_forgotten_text(message, entry)
-                ready = outgoing(message, head.history, record.offset)
+                ready = outgoing(message, history, record.offset)
                 _keep_text(message, ready.packed, texts)
-                if restored is None:
+                if new:
                     answers.append(Answer(entry, message))
                     outbox.append(ready)
-        return answers, outbox, texts
+        evicted = {key: None for key, row in step.changes.get("postings", {}).items() if not row}
+        return answers, outbox, {name: rows | evicted for name, rows in texts.items()}
 
-    def _entries(
-        self, records: list[Record], head: Head, past: Past | None
-    ) -> Iterator[tuple[Record, Entry]]:
+    def _take(self, records: list[Record], head: Head, past: Past | None) -> Iterator[Taken]:
         """This market's entries, but for those that `prepare` sent twice."""
         key = self.store.market.encode()
         for record in records:
@@ -157,14 +189,27 @@ class Writer(Replica):
                 head.repeats += 1
                 continue
             head.origins[origin.log] = (origin.offset, origin.index)
-            yield record, entry
+            try:
+                event = entry.event_for(self.detector)
+            except BadPosting as error:  # prepared anew, and these settings do not take it
+                self._reject(record, error)
+                continue
+            except MemoryError:
+                raise
+            except Exception as bug:
+                raise self._poisoned(record, bug) from bug
+            yield Taken(record, entry, event)
+
+    def _poisoned(self, record: Record, bug: Exception) -> Poison:
+        self._poison[record.offset, record.value] = blame(bug, record)
+        return Poison()
 
     def _without_forgotten_text(self, verdict: Verdict, entry: Entry) -> Verdict:
         until = self.forgotten.get(Ref(verdict.source, verdict.id))
         if until is None or entry.timestamp > until:
             return verdict
         blank = Posting(source=verdict.source, id=verdict.id, market=verdict.market)
-        return msgspec.structs.replace(verdict, posting=blank)
+        return replace(verdict, posting=blank)
 
     def _reject(self, record: Record, error: BadPosting) -> None:
         log.error(f"skipped {record.topic} offset {record.offset}: {error}")
