@@ -139,6 +139,7 @@ class Redis(Server):
         return [
             *("redis-server", "--bind", HOST, "--port", str(self.port), "--dir", str(self.folder)),
             *("--appendonly", "yes", "--save", "", "--maxmemory-policy", "noeviction"),
+            *("--rdbcompression", "no"),  # The values are compressed already.
             *("--set-proc-title", "no", *self.options),
         ]
 

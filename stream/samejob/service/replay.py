@@ -1,9 +1,7 @@
 """Scoring a topic again, into a window and a topic of its own."""
 
-import heapq
 import itertools
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -17,8 +15,8 @@ from samejob.service.head import Head, Plan
 from samejob.service.kafka import Record, Sender, read
 from samejob.service.orders import forgotten
 from samejob.service.past import BATCH, Past
-from samejob.service.prepare import Prepared, prepare_order, prepare_postings
 from samejob.service.published import deliver_leftovers
+from samejob.service.raw_history import RawHistory
 from samejob.service.store import Store, replay_window
 from samejob.service.topics import Topics
 from samejob.service.writer import Answer, Poison, Step, Taken, Writer
@@ -68,7 +66,7 @@ class Replay(Writer):
                     yield from (offset - first for offset in self._warm_up(accept_loss))
                     work = self._ordered(plan.end[partition])
                 else:
-                    first, work = 0, self._raw()
+                    first, work = 0, self._raw(two_cores)
                 for _ in self._score_beside(work) if two_cores else self._score(work):
                     yield min(self.head.offset - first, plan.length)
                 break
@@ -119,33 +117,16 @@ class Replay(Writer):
         for records in batches(read(self.settings, self.topics.ordered, partition, offsets), BATCH):
             yield _Batch(records, records[-1].offset + 1, publish=True)
 
-    def _raw(self) -> Iterator[_Batch]:
+    def _raw(self, two_cores: bool) -> Iterator[_Batch]:
         """No verdict is tied to a raw record, so the warm-up scores too, and says nothing."""
-        plan, decisions, done = self.plan, self.topics.decisions, self.head.offset
-        logs = [self._prepared(plan.topic, p, range(plan.first[p], plan.end[p])) for p in plan.end]
-        for partition, end in plan.decisions.items():
-            start = self.topics.offsets(decisions, partition).start
-            logs.append(self._prepared(decisions, partition, range(start, end)))
+        plan, done = self.plan, self.head.offset
 
         def in_range(record: Record) -> bool:
-            return record.topic == decisions or record.offset >= plan.start[record.partition]
+            return record.topic != plan.topic or record.offset >= plan.start[record.partition]
 
-        merged = heapq.merge(*logs, key=attrgetter("timestamp"))
-        for publish, stretch in itertools.groupby(merged, in_range):
+        history = RawHistory(self.topics, plan, self.detector, self.store.market)
+        entries = history.entries(self.head.origins, two_cores)
+        for publish, stretch in itertools.groupby(entries, in_range):
             for records in batches(stretch, BATCH):
                 yield _Batch(records, done := done + len(records), publish)
-
-    def _prepared(self, topic: str, partition: int, offsets: range) -> Iterator[Record]:
-        """What `prepare` would make of a partition for this market, after what is done."""
-        identity, settings = self.topics.identity(topic), self.settings
-        done = self.head.origins.get(f"{identity}/{partition}", (-1, 0))
-        for record in read(settings, topic, partition, offsets[max(done[0] - offsets.start, 0) :]):
-            if topic == self.topics.decisions:
-                answers = [prepare_order(record, identity, settings)]
-            else:
-                answers = [*prepare_postings(record, identity, self.detector)]
-            for index, answer in enumerate(answers):
-                if not isinstance(answer, Prepared):
-                    self.rejected += 1
-                elif answer.market == self.store.market and (record.offset, index) > done:
-                    yield record._replace(key=answer.market.encode(), value=answer.entry)
+        self.rejected += history.rejected

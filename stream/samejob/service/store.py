@@ -176,13 +176,14 @@ class Store:
                 return
             if not commit.previous:  # whatever outlived a lost head is of no use
                 pipeline.unlink(*self._keys.values())
-            pipeline.xadd(
-                self._keys["log"],
-                {"commit": msgspec.msgpack.encode(commit)},
-                id=f"{commit.head.changed}-0",
-                minid=max(commit.head.changed - LOG_LENGTH, 0),
-                approximate=False,
-            )
+            if not commit.head.plan:  # nobody follows a replay
+                pipeline.xadd(
+                    self._keys["log"],
+                    {"commit": msgspec.msgpack.encode(commit)},
+                    id=f"{commit.head.changed}-0",
+                    minid=max(commit.head.changed - LOG_LENGTH, 0),
+                    approximate=False,
+                )
             self._finish(pipeline, commit.head, commit.changes | texts, outbox)
 
     @_retried
