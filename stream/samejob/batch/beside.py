@@ -3,14 +3,21 @@
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import chain
-from typing import Any, TypeVar
+from contextlib import ExitStack, suppress
+from itertools import cycle
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from samejob.errors import SamejobError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+_TRAYS = 4  # Tasks in hand, so that neither process waits when the other is slow for a moment.
 
 Kept = TypeVar("Kept")
 Task = TypeVar("Task")
@@ -18,8 +25,7 @@ Result = TypeVar("Result")
 
 
 class ProcessDied(SamejobError):
-    def __init__(self) -> None:
-        super().__init__("the second process died")
+    """It was killed, or it has printed a traceback."""
 
 
 def has_second_core() -> bool:
@@ -37,32 +43,53 @@ def beside(
     import multiprocessing
 
     ours, theirs = multiprocessing.Pipe()
-    decode_task, decode_result = (msgspec.msgpack.Decoder(kind).decode for kind in kinds)
+    with ExitStack() as stack:
+        trays = [stack.enter_context(TemporaryFile()).fileno() for _ in range(_TRAYS)]
+        here, there = _Hatch(ours, trays, kinds[1]), _Hatch(theirs, trays, kinds[0])
 
-    def serve() -> None:
-        ours.close()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        with suppress(EOFError, ConnectionError):
-            task = theirs.recv_bytes()
-            while task:
-                result = msgspec.msgpack.encode(work(decode_task(task)))
-                task = theirs.recv_bytes()  # First, so that both never wait to send.
-                theirs.send_bytes(result)
+        def serve() -> None:
+            ours.close()
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            with suppress(ProcessDied):
+                while True:
+                    there.put(work(there.take()))
 
-    child = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
-    child.start()
-    theirs.close()
-    waiting: list[Kept] = []
-    try:
-        for next_task in chain(tasks, [None]):
-            try:
-                ours.send_bytes(msgspec.msgpack.encode(next_task[1]) if next_task else b"")
-                done = [(kept, decode_result(ours.recv_bytes())) for kept in waiting]
-            except (EOFError, OSError):
-                raise ProcessDied from None
-            waiting = [next_task[0]] if next_task else []
-            yield from done
-    finally:
-        ours.close()
-        child.kill()
-        child.join()
+        child = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
+        child.start()
+        theirs.close()
+        for clean_up in (ours.close, child.join, child.kill):
+            stack.callback(clean_up)
+
+        waiting: deque[Kept] = deque()
+        for kept, task in tasks:
+            here.put(task)
+            waiting.append(kept)
+            if len(waiting) == _TRAYS:
+                yield waiting.popleft(), here.take()
+        while waiting:
+            yield waiting.popleft(), here.take()
+
+
+class _Hatch:
+    """One side. A task goes out on the next tray, a file, and its result comes back on it.
+
+    Only their sizes go through the pipe, so it is never full and neither side waits to send.
+    """
+
+    def __init__(self, pipe: "Connection", trays: list[int], kind: Any) -> None:
+        self._pipe, self._to_fill, self._to_empty = pipe, cycle(trays), cycle(trays)
+        self._decode = msgspec.msgpack.Decoder(kind).decode
+
+    def put(self, value: object) -> None:
+        packed = msgspec.msgpack.encode(value)
+        if os.pwrite(next(self._to_fill), packed, 0) < len(packed):
+            raise SamejobError("the folder for temporary files is full")
+        with suppress(ConnectionError):  # `take` will tell.
+            self._pipe.send(len(packed))
+
+    def take(self) -> Any:
+        try:
+            size = self._pipe.recv()
+        except (EOFError, ConnectionError):
+            raise ProcessDied("the second process died") from None
+        return self._decode(os.pread(next(self._to_empty), size, 0))
