@@ -1,6 +1,6 @@
 """The stateless stage: a raw message becomes entries of the history, or rejections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -27,6 +27,14 @@ class Prepared(NamedTuple):
 
 class _Sourced(msgspec.Struct):
     source: str = ""
+
+
+def prepare_record(
+    record: Record, identity: str, detector: Detector, is_order: bool
+) -> Iterable[Prepared | Rejection]:
+    if is_order:
+        return [prepare_order(record, identity, detector.settings)]
+    return prepare_postings(record, identity, detector)
 
 
 def prepare_postings(

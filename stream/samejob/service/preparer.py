@@ -1,24 +1,35 @@
-"""Preparing postings on another core than the one that decides."""
+"""Preparing and sending postings on another core than the one that decides."""
 
 import gc
-import itertools
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from samejob.batch.beside import has_second_core
 from samejob.detector import Detector
-from samejob.service.kafka import Record
-from samejob.service.prepare import Prepared, prepare_postings
+from samejob.service.kafka import Record, Sender
+from samejob.service.prepare import prepare_record
 from samejob.service.rejections import Rejection
 from samejob.settings import Settings
 
-_CHUNK = 64
-
 _detector: Detector
+
+
+class Route(NamedTuple):
+    """Where entries and rejections go, and what is known of the topics that they come from."""
+
+    ordered: str
+    rejected: str
+    decisions: str
+    partitions: dict[str, int]  # of the ordered topic, by market
+    identities: dict[str, str]  # by topic
 
 
 class Preparer:
@@ -37,16 +48,28 @@ class Preparer:
             self._pool = ThreadPoolExecutor(1)
         self._pool.submit(int).result()  # the first task is what forks
 
-    def prepare(self, records: list[Record], identity: str) -> Iterator[Prepared | Rejection]:
-        chunks = (records[at : at + _CHUNK] for at in range(0, len(records), _CHUNK))
-        answers = self._pool.map(_prepare, chunks, itertools.repeat(identity))
-        return itertools.chain.from_iterable(answers)
+    def forward(self, records: list[Record], route: Route) -> list[Rejection]:
+        """Return once the brokers have the entries and the rejections for all these records."""
+        return self._pool.submit(_forward, records, route).result()
 
 
-def _prepare(records: list[Record], identity: str) -> list[Prepared | Rejection]:
-    return [
-        answer for record in records for answer in prepare_postings(record, identity, _detector)
-    ]
+def _forward(records: list[Record], route: Route) -> list[Rejection]:
+    sender, rejections = _sender(), []
+    for record in records:
+        is_order, identity = record.topic == route.decisions, route.identities[record.topic]
+        for answer in prepare_record(record, identity, _detector, is_order):
+            if isinstance(answer, Rejection):
+                sender.send(route.rejected, None, msgspec.json.encode(answer))
+                rejections.append(replace(answer, original=None))
+            else:
+                sender.send(route.ordered, *answer, partition=route.partitions[answer.market])
+    sender.flush()
+    return rejections
+
+
+@cache
+def _sender() -> Sender:
+    return Sender(_detector.settings, wait_for_ever=True)
 
 
 def _warm_up(settings: Settings) -> None:

@@ -9,7 +9,7 @@ from samejob.batch.chunks import batches_weighing
 from samejob.detector import Detector
 from samejob.service.head import Plan
 from samejob.service.kafka import Record, read
-from samejob.service.prepare import Prepared, prepare_order, prepare_postings
+from samejob.service.prepare import Prepared, prepare_record
 from samejob.service.topics import Topics
 
 _CHUNK_BYTES = 1 << 21
@@ -58,11 +58,10 @@ class RawHistory:
     def _prepare(self, records: list[Record]) -> _Made:
         made: _Made = []
         for record in records:
-            identity = self._identities[record.topic]
-            if record.topic == self._topics.decisions:
-                answers = [prepare_order(record, identity, self._detector.settings)]
-            else:
-                answers = [*prepare_postings(record, identity, self._detector)]
+            is_order = record.topic == self._topics.decisions
+            answers = prepare_record(
+                record, self._identities[record.topic], self._detector, is_order
+            )
             made.append([answer if isinstance(answer, Prepared) else None for answer in answers])
         return made
 

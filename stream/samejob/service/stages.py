@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 import msgspec
 
@@ -16,9 +17,7 @@ from samejob.service.health import Pulse
 from samejob.service.kafka import Record, Sender
 from samejob.service.owner import Owner
 from samejob.service.past import BATCH
-from samejob.service.prepare import Prepared, prepare_order
-from samejob.service.preparer import Preparer
-from samejob.service.rejections import Rejection
+from samejob.service.preparer import Preparer, Route
 from samejob.service.store import Store, connect
 from samejob.service.topics import Topics
 from samejob.settings import Settings
@@ -39,38 +38,27 @@ class Prepare:
 
     def __init__(self, settings: Settings, topics: Topics, preparer: Preparer) -> None:
         self.pulse = Pulse()
-        self._settings, self._topics, self._preparer = settings, topics, preparer
-        self._sender = Sender(settings, wait_for_ever=True)
-        self._partitions = {market: topics.partition_of(market) for market in settings.markets}
-        self._identities = {name: topics.identity(name) for name in (topics.raw, topics.decisions)}
+        self._topics, self._preparer = topics, preparer
+        self._route = Route(
+            topics.ordered,
+            topics.rejected,
+            topics.decisions,
+            {market: topics.partition_of(market) for market in settings.markets},
+            {name: topics.identity(name) for name in (topics.raw, topics.decisions)},
+        )
+        preparer.forward([], self._route)  # it connects now, while no posting waits
 
     def handle(self, runs: Collection[list[Record]]) -> Iterator[Record]:
         """Yield each run's last record once the brokers have all entries and rejections."""
-        for answers in [self._answers(records) for records in runs]:
-            for answer in answers:
-                self._send(answer)
-        self._sender.flush()
+        for rejection in self._preparer.forward([*chain.from_iterable(runs)], self._route):
+            metrics.count_rejection(rejection)
         return (records[-1] for records in runs)
 
     def check_identities(self) -> None:
         """Under its old identity, a new topic's records are dropped as repeats."""
-        for topic, identity in self._identities.items():
+        for topic, identity in self._route.identities.items():
             if self._topics.identity(topic) != identity:
                 raise TopicRecreated(f"{topic} was deleted and made again")
-
-    def _answers(self, records: list[Record]) -> Iterable[Prepared | Rejection]:
-        identity = self._identities[records[0].topic]
-        if records[0].topic == self._topics.decisions:
-            return [prepare_order(record, identity, self._settings) for record in records]
-        return self._preparer.prepare(records, identity)
-
-    def _send(self, answer: Prepared | Rejection) -> None:
-        if isinstance(answer, Rejection):
-            self._sender.send(self._topics.rejected, None, msgspec.json.encode(answer))
-            metrics.count_rejection(answer)
-        else:
-            partition = self._partitions[answer.market]
-            self._sender.send(self._topics.ordered, *answer, partition=partition)
 
 
 class Decide:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -13,6 +14,7 @@ from faust.types import TP
 from samejob.errors import SamejobError
 from samejob.service import health, metrics
 from samejob.service.driver import App, Consumer, Fetch
+from samejob.service.past import BATCH
 from samejob.service.preparer import Preparer
 from samejob.service.stages import Decide, Prepare
 from samejob.service.topics import Topics
@@ -39,6 +41,7 @@ class Worker:
         self._answered: dict[TP, int] = {}  # the offsets that may be committed
         self._committed: dict[TP, int] = {}
         self._assigned: set[TP] | None = None
+        self._waiting = 0  # records
         health.serve(settings, {"/live": self._why_not_live, "/ready": self._why_not_ready})
         self._decide.tend()  # before joining, so that no partition waits for the loading
 
@@ -58,6 +61,7 @@ class Worker:
             self._run_app(),
             self._every(0.25, self._commit),
             self._every(0.5, lambda: self._in_thread(self._decide, self._decide.tend)),
+            self._every(1, self._tidy),
             self._every(2, lambda: self._in_thread(self._prepare, self._prepare.check_identities)),
         ]
         tasks = [asyncio.create_task(self._vital(chore)) for chore in chores]
@@ -104,6 +108,12 @@ class Worker:
             lag[tp.topic] += self._consumer.lag(tp, answered.get(tp))
         for topic, records in lag.items():
             metrics.LAG.labels(topic).set(records)
+        self._waiting = sum(lag.values())
+
+    async def _tidy(self) -> None:
+        """Once a backlog is worked off, glibc would keep its 60 MB of buffers for good."""
+        if self._waiting < BATCH and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            await asyncio.to_thread(trim, 0)
 
     async def _drain(self, seconds: float) -> bool:
         """Wait for the steps in hand, and commit them."""
