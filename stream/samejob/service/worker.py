@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import ctypes
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -12,7 +11,7 @@ from typing import Any, cast
 from faust.types import TP
 
 from samejob.errors import SamejobError
-from samejob.service import health, metrics
+from samejob.service import health, heap, metrics
 from samejob.service.driver import App, Consumer, Fetch
 from samejob.service.past import BATCH
 from samejob.service.preparer import Preparer
@@ -31,6 +30,7 @@ class Worker:
     """Made outside the event loop: it checks the servers and loads the windows first."""
 
     def __init__(self, settings: Settings, accept_loss: bool = False) -> None:
+        heap.share_between_threads()
         preparer = Preparer(settings)
         self._settings, self._topics = settings, Topics(settings, wait_for_ever=True)
         self._topics.create_missing()
@@ -111,9 +111,8 @@ class Worker:
         self._waiting = sum(lag.values())
 
     async def _tidy(self) -> None:
-        """Once a backlog is worked off, glibc would keep its 60 MB of buffers for good."""
-        if self._waiting < BATCH and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            await asyncio.to_thread(trim, 0)
+        if self._waiting < BATCH:
+            await asyncio.to_thread(heap.trim)
 
     async def _drain(self, seconds: float) -> bool:
         """Wait for the steps in hand, and commit them."""
