@@ -160,15 +160,19 @@ def test_the_key_index_acts_like_a_dict_of_lists(steps):
         assert index.under(key) == [slot for slot in reversed(filed) if key in filed[slot]]
 
 
-@given(st.lists(st.tuples(st.integers(0, 60), st.integers(40, SKETCH.itemsize)), max_size=300))
+slots = st.integers(1, 60)
+
+
+@given(st.lists(st.tuples(slots, slots, st.integers(40, SKETCH.itemsize)), max_size=300))
 def test_the_shelf_acts_like_a_dict_of_bytes(steps):
     shelf, kept = Shelf(), {}
     shelf.grow(61)
-    for number, (slot, size) in enumerate(steps):
+    for number, (slot, twin, size) in enumerate(steps):
         if kept.pop(slot, None):
             shelf.free(slot)
-        sketch = np.random.default_rng(number).bytes(size)
-        shelf.put(slot, sketch)
-        assert shelf[slot]["area"].tobytes() == sketch[:4]
-        kept |= {slot: sketch} if slot else {}
+        twin, new = twin if twin in kept else 0, np.random.default_rng(number).bytes(size)
+        kept[slot] = kept[twin] if twin and size % 3 else new
+        shelf.stage(new)
+        shelf.put(slot, kept[slot], twin)
+        assert shelf[slot]["area"].tobytes() == kept[slot][:4]
     assert {slot: shelf.packed(slot) for slot in kept} == kept

@@ -15,7 +15,7 @@ _LONGEST = -(-SKETCH.itemsize // _STEP)
 
 
 class Shelf:
-    """A slot's sketch is `sketches[places[slot]]`. Slot 0 has room for any, and needs no `free`.
+    """A slot's sketch is `sketches[places[slot]]`. That of slot 0 is the staged one.
 
     The records of `sketches` overlap: the items that one does not count belong to the next.
     """
@@ -24,6 +24,7 @@ class Shelf:
         self.places = np.zeros(0, np.uint32)
         self._sizes = np.zeros(0, np.uint16)
         self._free: dict[int, list[int]] = defaultdict(list)  # places, by their length in steps
+        self._sharers: dict[int, int] = {}  # for a place, how many slots more than one have it
         self._end = _LONGEST
         self._use(np.zeros(1 << 14, np.uint8))
 
@@ -38,15 +39,25 @@ class Shelf:
     def grow(self, slots: int) -> None:
         self.places, self._sizes = grown(self.places, slots), grown(self._sizes, slots)
 
-    def put(self, slot: int, sketch: bytes) -> None:
-        start = 0
-        if slot:
-            self.places[slot] = place = self._room_for(_steps(len(sketch)))
-            self._sizes[slot], start = len(sketch), place * _STEP
-        self._bytes[start : start + len(sketch)] = sketch
+    def stage(self, sketch: bytes) -> None:
+        self._bytes[: len(sketch)] = sketch
+
+    def put(self, slot: int, sketch: bytes, twin: int) -> None:
+        """If the slot `twin` has the same sketch, the two share it."""
+        if twin and self.packed(twin) == sketch:
+            place = self.places.item(twin)
+            self._sharers[place] = self._sharers.get(place, 0) + 1
+        else:
+            place = self._room_for(_steps(len(sketch)))
+            self._bytes[place * _STEP : place * _STEP + len(sketch)] = sketch
+        self.places[slot], self._sizes[slot] = place, len(sketch)
 
     def free(self, slot: int) -> None:
-        self._free[_steps(self._sizes.item(slot))].append(self.places.item(slot))
+        place = self.places.item(slot)
+        if not (others := self._sharers.pop(place, 0)):
+            self._free[_steps(self._sizes.item(slot))].append(place)
+        elif others > 1:
+            self._sharers[place] = others - 1
 
     def _room_for(self, steps: int) -> int:
         if free := self._free.get(steps):

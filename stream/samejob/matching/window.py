@@ -8,6 +8,7 @@ import numpy as np
 
 from samejob.features.extractor import Extractor
 from samejob.features.lookups import (
+    CONTENT,
     FILED_KEYS,
     JOB,
     VECTOR,
@@ -129,7 +130,8 @@ class Window:
     def stage(self, sighting: Sighting) -> Entry:
         """Put a posting into the slot `ARRIVAL`, where it can be compared but not found."""
         posting, features = sighting.posting, sighting.features
-        self._write(ARRIVAL, features.sketch, sighting.time)
+        self.shelf.stage(features.sketch)
+        self.times[ARRIVAL] = UNDATED if sighting.time is None else sighting.time
         return Entry(
             posting.source,
             posting.id,
@@ -216,7 +218,8 @@ class Window:
             if len(self._entries) > len(self.times):
                 self._grow()
         slot = self._free.pop()
-        self._write(slot, sketch, time)
+        self.shelf.put(slot, sketch, self.index.latest(keys.item(CONTENT)))
+        self.times[slot] = UNDATED if time is None else time
         self._entries[slot] = entry
         self._expiries[slot] = expires
         self.index.add(slot, keys)
@@ -229,10 +232,6 @@ class Window:
         self._entries[slot] = b""
         self._expiries[slot] = NEVER
         self._free.append(slot)
-
-    def _write(self, slot: int, sketch: bytes, time: int | None) -> None:
-        self.shelf.put(slot, sketch)
-        self.times[slot] = UNDATED if time is None else time
 
     def _grow(self) -> None:
         old = len(self.times)
