@@ -13,7 +13,7 @@ from samejob.matching.events import Event
 from samejob.matching.messages import Message, Verdict
 from samejob.settings import Settings
 
-_WORTH_A_PROCESS = 1000  # events
+_WORTH_A_PROCESS = 2000  # events
 
 
 class Decided(msgspec.Struct):

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 import msgspec
 
-from samejob.batch.chunks import batches
+from samejob.batch.chunks import batches_weighing
 from samejob.batch.deciding import Decided, decide_beside, worth_a_process
 from samejob.batch.spool import Spool
 from samejob.detector import Answer, Detector
@@ -17,7 +17,7 @@ from samejob.intake.records import Row
 from samejob.matching.events import Event
 from samejob.settings import Settings
 
-_CHUNK = 128
+_CHUNK_CHARACTERS = 1 << 21
 
 
 class Refusal(msgspec.Struct, tag="refusal"):
@@ -79,13 +79,17 @@ def _answered(
 
     chunks: Iterator[tuple[list[Sighting | Refusal], list[Event]]] = (
         (chunk, [item for item in chunk if isinstance(item, Sighting)])
-        for chunk in batches(items, _CHUNK)
+        for chunk in batches_weighing(items, _CHUNK_CHARACTERS, _size)
     )
     here = ((chunk, decide(events)) for chunk, events in chunks)
     for chunk, decided in decide_beside(decide, chunks, Decided) if on_two_cores else here:
         messages = iter(decided.messages)
         for item in chunk:
             yield item, cast(Answer, next(messages)[0]) if isinstance(item, Sighting) else item
+
+
+def _size(item: Sighting | Refusal) -> int:
+    return 1000 + (len(item.posting.description) if isinstance(item, Sighting) else 0)
 
 
 def _prepare(detector: Detector, row: _Parked) -> Sighting | Refusal:
