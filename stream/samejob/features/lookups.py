@@ -10,7 +10,7 @@ from samejob.features.sketch import RARITY_STEPS, Items, passages_of, role_of, s
 # The columns of a posting's keys. 0 stands for "has no such key".
 IDENTITY, URL, DIRECT_URL, CONTENT, JOB, VECTOR = range(6)
 EMPLOYER, EMPLOYER_ROLE, EMPLOYER_AREA, ROLE, ROLE_AREA, TEXT_BAND = range(6, 12)
-_BANDS = 2
+_BANDS = 4
 # The rest pair the area with the rarest words of the title and with the rarest skills. A rewording
 # need not keep the very rarest, so more of them are looked up than filed.
 RARE = TEXT_BAND + _BANDS
