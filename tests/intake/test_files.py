@@ -102,6 +102,12 @@ def test_a_file_as_people_save_it_gives_the_same_postings(name, encoding, line_e
     assert postings(read(TEXTS[name].replace("\n", line_end).encode(encoding))) == POSTINGS
 
 
+@pytest.mark.parametrize(("encoding", "notes"), [("utf-8", 0), ("utf-16", 0), ("cp1252", 1)])
+def test_a_guessed_encoding_is_named_once(encoding, notes, read):
+    rows = read("title,location\nBäcker,Köln\nGärtner,Düsseldorf\n".encode(encoding))
+    assert sum("save the file as UTF-8" in note for row in rows for note in row.notes) == notes
+
+
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped])
 @pytest.mark.parametrize(
     "data",

@@ -13,7 +13,7 @@ from samejob.intake import limits
 from samejob.intake.compression import MAGIC, open_compressed
 from samejob.intake.formats.json_files import read_json, starts_json
 from samejob.intake.formats.text import as_text, encoding_of
-from samejob.intake.records import Located, Row, make_rows
+from samejob.intake.records import Doubtful, Located, Row, make_rows
 from samejob.settings import Settings
 
 __all__ = ["Row", "read_rows"]
@@ -73,7 +73,20 @@ def _read(file: BinaryIO, name: str, mapped: tuple[str, ...], packings: int) -> 
         from samejob.intake.formats.parquet import read_parquet
 
         return read_parquet(file, name)
-    return _read_text(file, head, name, mapped)
+    encoding = encoding_of(head)
+    records = _read_text(file, head, encoding, name, mapped)
+    return records if encoding.lower().startswith("utf") else _as_guessed(records, encoding)
+
+
+def _as_guessed(records: Iterator[Located], encoding: str) -> Iterator[Located]:
+    """Nothing in a file names its legacy encoding, and a short text can fit several."""
+    note = f"read as {encoding}, which is a guess; if accents look wrong, save the file as UTF-8"
+    for where, record in records:
+        if isinstance(record, dict):
+            yield where, Doubtful(record, note)
+            break
+        yield where, record
+    yield from records
 
 
 def _head(file: BinaryIO) -> bytes:
@@ -110,9 +123,8 @@ def _read_zip(
 
 
 def _read_text(
-    file: BinaryIO, head: bytes, name: str, mapped: tuple[str, ...]
+    file: BinaryIO, head: bytes, encoding: str, name: str, mapped: tuple[str, ...]
 ) -> Iterator[Located]:
-    encoding = encoding_of(head)
     start = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
     if starts_json(start):
         return read_json(file, encoding, start, name, mapped)
