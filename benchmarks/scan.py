@@ -18,6 +18,7 @@ from samejob.intake.posting import Posting
 from samejob.settings import Settings
 
 ROUNDS = 3
+PEER = [sys.executable, "-m", "benchmarks.peers"]
 SAMEJOB = str(Path(sys.executable).with_name("samejob"))
 
 
@@ -42,8 +43,7 @@ def main(source, folder):
     every.write_bytes(msgspec.json.Encoder().encode_lines(postings))
     ten.write_bytes(msgspec.json.Encoder().encode_lines(postings[:10]))
 
-    peer = [sys.executable, "-m", "benchmarks.peers"]
-    large = {name: ([*peer, name, every, out], 1) for name in PEERS} | {
+    large = {name: ([*PEER, name, every, out], 1) for name in PEERS} | {
         "samejob scan": ([SAMEJOB, "scan", every, "-o", out], 1),
         "samejob scan, two cores": ([SAMEJOB, "scan", every, "-o", out], 2),
     }

@@ -1,10 +1,10 @@
-"""Rate and latency of workers, from postings.raw to postings.dedup, on servers of their own.
+"""Rate, memory and latency of workers, on servers of their own.
 
-    python -m benchmarks.worker FILE [--workers N]
+    python -m benchmarks.worker FILE... [--workers N]
 
-The rate is that of working off the whole file, which waits in the raw topic. The latency is from
-`produce` to a consumer's `poll`, for postings sent at a steady pace into the window thus filled.
-Then all of them are replayed.
+The rate is that of working off the files, which wait in the raw topic, beside that of the
+datasketch loop (`make bench` installs it). The latency is from `produce` to a consumer's `poll`,
+for postings sent at a steady pace into the window thus filled. Then all of them are replayed.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from pathlib import Path
 import msgspec
 from confluent_kafka import Producer, TopicPartition
 
+from benchmarks.scan import PEER, ROUNDS, SAMEJOB, seconds
 from samejob.intake.files import read_rows
 from samejob.intake.posting import Posting
 from samejob.service.kafka import client_config, new_reader
@@ -36,30 +37,34 @@ def gauge(worker: Worker, name: str) -> float:
     return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
 
 
-def measure_rate(pipeline: Pipeline, postings: list[Posting], workers: int) -> None:
+def measure_peer(postings: list[Posting], folder: Path) -> float:
+    (file := folder / "all.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(postings))
+    return len(postings) / seconds([*PEER, "datasketch", file, folder / "out.jsonl"], cores=1)
+
+
+def measure_rate(pipeline: Pipeline, postings: list[Posting], workers: int, peer: float) -> None:
     store, topics = pipeline.store(), pipeline.topics
     pipeline.send(map(msgspec.json.encode, postings[:100]))  # the kernels are compiled on these
     started = [pipeline.start_worker() for _ in range(workers)]
     pipeline.settle()
-    memory = gauge(started[0], "process_resident_memory_bytes")
+    empty = gauge(started[0], "process_resident_memory_bytes")
     for worker in started:
         worker.stop()
     pipeline.send(map(msgspec.json.encode, postings[100:]))
     started = [pipeline.start_worker(wait=False) for _ in range(workers)]
     until(lambda: any(worker.said("joined the group") for worker in started), "a worker to join")
-    began = time.monotonic()
-    cpu = sum(gauge(worker, "process_cpu_seconds_total") for worker in started)
-    last = topics.offsets(topics.raw, 0).stop
-    until(lambda: topics.committed(topics.raw, 0) == last, "the raw topic to be read", 3600)
-    pipeline.settle(3600)
-    seconds, count, size = time.monotonic() - began, len(postings) - 100, store.head().size
-    cpu = sum(gauge(worker, "process_cpu_seconds_total") for worker in started) - cpu
-    grown = gauge(started[0], "process_resident_memory_bytes") - memory
-    print(f"rate: {count / seconds:,.0f} postings/s ({count:,} in {seconds:.1f} s)")
-    print(f"CPU, without the processes that prepare: {cpu / count * 1e6:,.0f} µs a posting")
+    began, last = time.monotonic(), topics.offsets(topics.raw, 0).stop
+    until(lambda: (head := store.head()).offset >= last and not store.outbox(head), "the end", 3600)
+    rate, size = (len(postings) - 100) / (time.monotonic() - began), store.head().size
+    print(f"rate: {rate:,.0f} postings/s, {rate / peer:.2f}× datasketch's {peer:,.0f}/s")
+
+    status = Path(f"/proc/{started[0].process.pid}/status").read_text()
+    peak = 1024 * int(status.partition("VmHWM:")[2].split()[0]) - empty
+    time.sleep(3)
+    grown = gauge(started[0], "process_resident_memory_bytes") - empty
     stored = pipeline.redis.info("memory")["used_memory"]
-    print(f"window: {size:,} postings, each {grown / size:,.0f} B in the worker", end=" ")
-    print(f"and {stored / size:,.0f} B in Redis")
+    print(f"an empty worker: {empty / 2**20:.0f} MB; for each of {size:,} postings in the window:")
+    print(f"  {grown / size:,.0f} B ({peak / size:,.0f} at the peak), Redis {stored / size:,.0f} B")
 
 
 def measure_latency(pipeline: Pipeline, postings: list[Posting]) -> None:
@@ -91,24 +96,36 @@ def measure_latency(pipeline: Pipeline, postings: list[Posting]) -> None:
     print(f"latency of {len(delays):,} at {PACE}/s: p50 {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
 
 
-def measure_replay(pipeline: Pipeline, count: int) -> None:
-    """Whole processes. Kafka and Redis keep both cores."""
+def measure_restart(pipeline: Pipeline) -> None:
     for worker in pipeline.workers:
         worker.stop()
-    cores = sorted(os.sched_getaffinity(0))
-    for number in (1, 2):
-        os.sched_setaffinity(0, cores[:number])
-        began = time.monotonic()
-        pipeline.run("replay", f"on-{number}")
-        print(f"replay on {number} of the cores: {count / (time.monotonic() - began):,.0f}/s")
     began = time.monotonic()
-    pipeline.run("diff", "on-2")
-    print(f"diff: {time.monotonic() - began:.1f} s")
+    worker = pipeline.start_worker()
+    print(
+        f"restart, until the worker has its window and partitions: {time.monotonic() - began:.1f} s"
+    )
+    worker.stop()
+
+
+def measure_replay(pipeline: Pipeline, count: int) -> None:
+    """Whole processes, the best of three. Kafka and Redis keep both cores."""
+    os.environ.update(pipeline.environment)
+
+    def replay(topic: str, cores: int) -> float:
+        if pipeline.topics.replays():
+            pipeline.run("replay", "timed", "--delete")
+        return count / seconds([SAMEJOB, "replay", "timed", "--topic", topic], cores)
+
+    for topic in ("postings.raw", "postings.ordered"):
+        rounds = [(replay(topic, 1), replay(topic, 2)) for _ in range(ROUNDS)]
+        one, two = map(max, zip(*rounds, strict=True))
+        print(f"replay of {topic}: {one:,.0f}/s on one core, {two:,.0f}/s on two, {two / one:.2f}×")
+    print(f"diff: {seconds([SAMEJOB, 'diff', 'timed'], 2):.1f} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--limit", type=int, help="read only so many postings")
     parser.add_argument("--seconds", type=int, default=20, help="of the latency test")
@@ -119,13 +136,16 @@ def main() -> None:
         Servers(Path(folder)) as servers,
         Pipeline(servers, partitions=6, window_days=arguments.window_days) as pipeline,
     ):
-        rows = (row.posting for row in read_rows(arguments.file, pipeline.settings))
+        settings = pipeline.settings
+        rows = (row.posting for file in arguments.files for row in read_rows(file, settings))
         postings = [*itertools.islice((p for p in rows if isinstance(p, Posting)), arguments.limit)]
         for posting in postings:
             posting.seen_at = posting.seen_at or posting.posted_at
         paced = min(arguments.seconds * PACE, len(postings) // 4)
-        measure_rate(pipeline, postings[:-paced], arguments.workers)
+        peer = measure_peer(postings[:-paced], Path(folder))
+        measure_rate(pipeline, postings[:-paced], arguments.workers, peer)
         measure_latency(pipeline, postings[-paced:])
+        measure_restart(pipeline)
         measure_replay(pipeline, len(postings))
 
 
