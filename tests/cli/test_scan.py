@@ -42,8 +42,8 @@ def test_a_bad_row_is_named_and_the_rest_are_scored(write):
 
 
 def test_a_large_shuffled_file_gets_the_librarys_verdicts_in_row_order(write):
-    """Large enough to be prepared in a second process."""
-    postings = sorted(ads(1500), key=lambda posting: posting["seen_at"][::-1])
+    """Large enough to be decided in a second process."""
+    postings = sorted(ads(2500), key=lambda posting: posting["seen_at"][::-1])
     out = subprocess.check_output([sys.executable, "-m", "samejob", "scan", write(*postings)])
     assert out == msgspec.json.Encoder().encode_lines(Detector().scan(postings))
 
