@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 from numba import njit
@@ -12,7 +13,8 @@ from samejob.features.markup import strip_html
 from samejob.features.tokens import decode
 
 _ESCAPINGS = 3
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = re.compile(r"(&#?\w{1,32};)")
+_unescape = lru_cache(1 << 10)(html.unescape)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\((?:https?:|mailto:|/|#)[^()\n]{0,2000}\)")
 # Decomposed accents, ligatures, full-width and "bold" letters. Not all of NFKC: ™ is no "TM".
@@ -47,7 +49,9 @@ def clean_utf8(text: str) -> bytes:
         if "<" in text:
             text = strip_html(text)
         if "&" in text and ";" in text:
-            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+            parts = _ENTITY.split(text)
+            parts[1::2] = map(_unescape, parts[1::2])
+            text = "".join(parts)
         if text == before:
             break
     if "\x1b" in text:

@@ -6,7 +6,7 @@ from samejob.features.workmode import Mode
 from samejob.intake.posting import Posting
 
 # Raise this with any change that alters a posting's features: stored ones no longer compare.
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2
 
 
 class Offer(msgspec.Struct, frozen=True, array_like=True, gc=False):
