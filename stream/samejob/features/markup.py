@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 _BLOCKS = (
-    "address article aside blockquote br center dd div dl dt figure footer h1 h2 h3 h4 h5 h6 header "
-    "hr li main nav ol p pre section table td th tr ul"
+    "address article aside blockquote br center dd div dl dt figure footer h1 h2 h3 h4 h5 h6 "
+    "header hr li main nav ol p pre section table td th tr ul"
 )
 _INLINE = "a b code em font i img label mark small span strong sub sup u wbr"
 # Tags become breaks, which do not nest: the parser's time grows with the square of the depth.
