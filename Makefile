@@ -19,7 +19,7 @@ $(UV):
 .venv/installed: pyproject.toml requirements/dev.txt | $(UV)
 	$(UV) pip install --quiet --compile-bytecode --python .venv -r requirements/dev.txt --editable .
 	.venv/bin/python -m compileall -q stream
-	.venv/bin/samejob scan examples/postings.jsonl > /dev/null
+	.venv/bin/python -m samejob.warm_up
 	touch $@
 
 .venv-models/installed: pyproject.toml requirements/models.txt | $(UV)

@@ -22,6 +22,6 @@ ENV PATH=/opt/samejob/bin:$PATH \
     SAMEJOB_METRICS_HOST=0.0.0.0 \
     SAMEJOB_METRICS_PORT=9464
 # Compiles the kernels now, so that a new container starts at once.
-RUN samejob scan postings.jsonl > /dev/null
+RUN python -m samejob.warm_up
 ENTRYPOINT ["samejob"]
 CMD ["worker"]

@@ -21,7 +21,7 @@ Heads = NDArray[np.int32]
 class KeyIndex:
     def __init__(self) -> None:
         self.nodes = np.zeros(0, _NODE)
-        self.heads = np.zeros(1024, np.int32)
+        self.heads = np.zeros(128, np.int32)
         self._distinct = 0
 
     def grow(self, slots: int) -> None:

@@ -18,6 +18,7 @@ from samejob.service.kafka import Record, Sender
 from samejob.service.prepare import prepare_record
 from samejob.service.rejections import Rejection
 from samejob.settings import Settings
+from samejob.warm_up import warm_up
 
 _detector: Detector
 
@@ -38,7 +39,7 @@ class Preparer:
     def __init__(self, settings: Settings) -> None:
         global _detector
         _detector = Detector(settings)
-        _warm_up(settings)
+        warm_up(settings)
         gc.freeze()  # so that no collection walks the vocabulary, and the fork need not copy it
         self._pool: Executor
         if has_second_core():
@@ -70,14 +71,6 @@ def _forward(records: list[Record], route: Route) -> list[Rejection]:
 @cache
 def _sender() -> Sender:
     return Sender(_detector.settings, wait_for_ever=True)
-
-
-def _warm_up(settings: Settings) -> None:
-    """Have Numba load or compile its code now, while no posting waits for this worker."""
-    detector = Detector(settings)
-    for name in "ab":
-        text = f"Python and SQL, in team {name}."
-        detector.add({"title": "Engineer", "description": text, "market": settings.markets[0]})
 
 
 def _serve_parent() -> None:
