@@ -13,7 +13,6 @@ RUN /opt/samejob/bin/pip install --no-cache-dir --no-deps .
 FROM python:3.11-slim
 RUN useradd --create-home samejob
 COPY --from=build /opt/samejob /opt/samejob
-COPY examples/postings.jsonl /home/samejob/postings.jsonl
 USER samejob
 WORKDIR /home/samejob
 # Probes come from outside the container; publishing the port stays the operator's choice.
