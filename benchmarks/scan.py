@@ -48,7 +48,12 @@ def main(source, folder):
         "samejob scan, two cores": ([SAMEJOB, "scan", every, "-o", out], 2),
     }
     small = {"ten rows": ([SAMEJOB, "scan", ten], 2), "--help": ([SAMEJOB, "--help"], 2)}
-    rounds = [{name: seconds(*run) for name, run in (large | small).items()} for _ in range(ROUNDS)]
+
+    def timed(command, cores):
+        out.unlink(missing_ok=True)  # Or this run would pay for deleting the last one's output.
+        return seconds(command, cores)
+
+    rounds = [{name: timed(*run) for name, run in (large | small).items()} for _ in range(ROUNDS)]
     best = {name: min(times[name] for times in rounds) for name in rounds[0]}
 
     print(f"{len(postings):,} postings")

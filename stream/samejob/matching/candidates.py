@@ -12,7 +12,7 @@ from samejob.features.lookups import EMPLOYER, FILED_KEYS, JOB, KEY_BYTES
 from samejob.features.sighting import Features
 from samejob.features.sketch import Sketches
 from samejob.matching.closeness import Rarities, closeness_to, elsewhere
-from samejob.matching.keys import Heads, Nodes, Slots, newest
+from samejob.matching.keys import Heads, Nodes, Slots, key_of, newest
 from samejob.matching.memory import prefetch
 from samejob.matching.shelf import USUAL_BYTES, Places
 from samejob.matching.window import ARRIVAL, UNDATED, Window
@@ -89,7 +89,7 @@ def _rank(
     closeness = closeness_to(sketches, places, ARRIVAL, slots, found[0], word_rarity, skill_rarity)
     jobs = np.empty(len(slots), np.int64)
     for at, slot in enumerate(slots):
-        jobs[at] = nodes[slot * FILED_KEYS + JOB]["key"] >> 1  # Open or closed alike.
+        jobs[at] = key_of(nodes, slot, JOB) >> 1  # Open or closed alike.
 
     ranked: list[tuple[int, float]] = []
     rivals, rival_count, closest_rival = np.zeros(_CROWD), 0, -1

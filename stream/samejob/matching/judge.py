@@ -8,7 +8,7 @@ from collections.abc import Sequence, Set
 
 import msgspec
 
-from samejob.features.lookups import CONTENT, DIRECT_URL, URL
+from samejob.features.lookups import CONTENT, DIRECT_URL, IDENTITY, URL
 from samejob.features.sighting import Sighting
 from samejob.matching.candidates import Candidate, find_candidates
 from samejob.matching.jobs import conflict_with_job
@@ -45,15 +45,16 @@ class Finding(msgspec.Struct, gc=False):
 
 
 def judge(
-    window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting, slot: int
+    window: Window, rulings: Rulings, scorer: Scorer, arrival: Entry, sighting: Sighting
 ) -> Finding:
-    """`arrival` is the staged `sighting`, and `slot` holds its earlier version if there is one."""
-    keys = memoryview(sighting.features.keys).cast("q")
+    """`arrival` is the staged `sighting`."""
+    twins, keys_of = window.twins, window.index.keys_of
     expired = False
-    if slot and (known := window[slot]).job_id:
+    if twins[IDENTITY] and (known := window[twins[IDENTITY]]).job_id:
         expired = window.outlived(known, arrival)
         if not expired:
-            edited = sighting.has_text and window.index.key_of(slot, CONTENT) != keys[CONTENT]
+            changed = keys_of(twins[IDENTITY])[CONTENT] != keys_of(ARRIVAL)[CONTENT]
+            edited = changed and sighting.has_text
             return Finding(Reason.EDITED if edited else Reason.SEEN_AGAIN, 1.0, known)
 
     barred: set[str] = set()
@@ -63,8 +64,9 @@ def judge(
             return Finding(Reason.REVIEWER, 1.0, partner)
 
     for column, reason in _EXACT.items():
-        if (key := keys[column]) and window.index.latest(key):
-            for entry in map(window.__getitem__, window.index.under(key, _EXACT_TRIED)):
+        if twins[column]:
+            slots = window.index.under(keys_of(ARRIVAL).item(column), _EXACT_TRIED)
+            for entry in map(window.__getitem__, slots):
                 if not window.reaches(arrival.time, entry.time):
                     expired = True
                 elif entry.job_id not in barred:

@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from samejob.features.lookups import FILED_KEYS, Keys
+from samejob.features.lookups import FILED_KEYS, VECTOR, Keys
 from samejob.matching.memory import grown, prefetch
 
 # Node `slot * FILED_KEYS + column` files one key of one slot. Slot 0 is never filed, so 0 is null.
@@ -26,6 +26,11 @@ class KeyIndex:
 
     def grow(self, slots: int) -> None:
         self.nodes = grown(self.nodes, slots * FILED_KEYS)
+        self._keys: Keys = self.nodes["key"].reshape(slots, FILED_KEYS)
+
+    def stage(self, keys: bytes) -> list[int]:
+        """Give slot 0 these keys, unfiled. Returns the newest slot, or 0, for each to `VECTOR`."""
+        return _stage(self.heads, self.nodes, keys)
 
     def add(self, slot: int, keys: Keys) -> None:
         self._distinct += _link(self.heads, self.nodes, slot, keys)
@@ -36,19 +41,15 @@ class KeyIndex:
         self._distinct -= _unlink(self.heads, self.nodes, slot)
 
     def keys_of(self, slot: int) -> Keys:
-        return self.nodes["key"][slot * FILED_KEYS : (slot + 1) * FILED_KEYS].copy()
-
-    def key_of(self, slot: int, column: int) -> int:
-        key: int = self.nodes.item(slot * FILED_KEYS + column)[0]
-        return key
+        keys: Keys = self._keys[slot].copy()
+        return keys
 
     def latest(self, key: int, other_than: int = 0) -> int:
         """The newest slot under a key, or 0."""
         return _latest(self.heads, self.nodes, key, other_than)
 
     def under(self, key: int, most: int = 1 << 31) -> list[int]:
-        slots: list[int] = _under(self.heads, self.nodes, key, most).tolist()
-        return slots
+        return _under(self.heads, self.nodes, key, most)
 
 
 @njit(cache=True, inline="always")
@@ -68,6 +69,20 @@ def _cell(heads: Heads, nodes: Nodes, key: int) -> int:
 def _prefetch_cells(heads: Heads, nodes: Nodes, keys: Keys) -> None:
     for key in keys:
         prefetch(nodes, heads[_home(heads, key)])
+
+
+@njit(cache=True, inline="always")
+def key_of(nodes: Nodes, slot: int, column: int) -> int:
+    return int(nodes[slot * FILED_KEYS + column]["key"])
+
+
+@njit(cache=True)
+def _stage(heads: Heads, nodes: Nodes, packed: bytes) -> list[int]:
+    keys = np.frombuffer(packed, np.int64)
+    _prefetch_cells(heads, nodes, keys)
+    for column in range(FILED_KEYS):
+        nodes[column]["key"] = keys[column]
+    return [_latest(heads, nodes, key, 0) for key in keys[: VECTOR + 1]]
 
 
 @njit(cache=True)
@@ -151,12 +166,10 @@ def newest(heads: Heads, nodes: Nodes, keys: Keys, each: int) -> Slots:
 
 
 @njit(cache=True)
-def _under(heads: Heads, nodes: Nodes, key: int, most: int) -> Slots:
-    head = node = heads[_cell(heads, nodes, key)]
-    count = 0
-    while node and count < most:
-        count, node = count + 1, nodes[node]["older"]
-    slots, node = np.empty(count, np.int32), head
-    for at in range(count):
-        slots[at], node = node // FILED_KEYS, nodes[node]["older"]
+def _under(heads: Heads, nodes: Nodes, key: int, most: int) -> list[int]:
+    node = heads[_cell(heads, nodes, key)]
+    slots: list[int] = []
+    while node and len(slots) < most:
+        slots.append(node // FILED_KEYS)
+        node = nodes[node]["older"]
     return slots

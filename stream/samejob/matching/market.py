@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from xxhash import xxh3_64_hexdigest
 
 from samejob.features.extractor import Extractor
+from samejob.features.lookups import IDENTITY
 from samejob.features.sighting import Sighting
 from samejob.intake.posting import Ref
 from samejob.matching import jobs
@@ -65,8 +66,7 @@ class Market:
     def peek(self, sighting: Sighting) -> Verdict:
         """The verdict that a posting would get, with sequence 0. Nothing is stored."""
         arrival = self.window.stage(sighting)
-        slot = self.window.slot_of(arrival.source, arrival.id)
-        finding = judge(self.window, self.rulings, self.scorer, arrival, sighting, slot)
+        finding = judge(self.window, self.rulings, self.scorer, arrival, sighting)
         job_id = finding.match.job_id if finding.match else ""
         stamp = Stamp("", self.name, 0, arrival.source, arrival.id)
         return write_verdict(stamp, job_id, finding, sighting.posting, self.window, self.scorer)
@@ -110,7 +110,7 @@ class Market:
     def _sighted(self, sighting: Sighting, published: Verdict | None) -> list[Message]:
         window = self.window
         arrival = window.stage(sighting)
-        slot = window.slot_of(arrival.source, arrival.id)
+        slot = window.twins[IDENTITY]
         known = window[slot] if slot else None
         if known and window.outlived(known, arrival):
             known = None
@@ -121,7 +121,7 @@ class Market:
 
         messages: list[Message] = []
         if member and overtaken:
-            messages.append(self._verdict(arrival, sighting, published, slot, stale=True))
+            messages.append(self._verdict(arrival, sighting, published, stale=True))
         elif member and arrival.closed:
             member.time, member.closed = arrival.time, True
             offers = jobs.offers_of(window, member.job_id)
@@ -130,21 +130,16 @@ class Market:
             arrival = member
         else:
             if sighting.has_text:
-                messages.append(self._verdict(arrival, sighting, published, slot, stale=False))
+                messages.append(self._verdict(arrival, sighting, published, stale=False))
             arrival.arrived = member.arrived if member else self.sequence
-            window.add(arrival, sighting, slot)
+            window.add(arrival, sighting)
         if arrival.closed:
             messages.append(self._closed(arrival))
         window.pass_time(sighting.time)
         return messages
 
     def _verdict(
-        self,
-        arrival: Entry,
-        sighting: Sighting,
-        published: Verdict | None,
-        replacing: int,
-        stale: bool,
+        self, arrival: Entry, sighting: Sighting, published: Verdict | None, stale: bool
     ) -> Verdict:
         """Also enrols `arrival` in its job."""
         window, stamp = self.window, self._stamp(arrival)
@@ -152,13 +147,13 @@ class Market:
             fellows = jobs.slots_of(window, published.job_id, most=1)
             match, job_id = window[fellows[0]] if fellows else None, published.job_id
         else:
-            finding = judge(window, self.rulings, self.scorer, arrival, sighting, replacing)
+            finding = judge(window, self.rulings, self.scorer, arrival, sighting)
             match = finding.match
             job_id = (
                 match.job_id if match else jobs.new_job_id(self.name, arrival.ref, self.sequence)
             )
         if match:
-            offers = jobs.offers_of(window, job_id, without=replacing)
+            offers = jobs.offers_of(window, job_id, without=window.twins[IDENTITY])
             jobs.enrol(arrival, job_id, match.job_founded, offers)
         else:
             arrival.job_id, arrival.job_founded = job_id, self.sequence

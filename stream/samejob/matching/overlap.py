@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from samejob.features.lookups import EMPLOYER
 from samejob.features.sketch import (
     Items,
     Sketches,
@@ -18,7 +19,7 @@ from samejob.features.sketch import (
     words_of,
 )
 from samejob.matching.counts import FIRST_SKILL, Counts, rarity
-from samejob.matching.keys import Slots
+from samejob.matching.keys import Heads, Nodes, key_of, newest
 from samejob.matching.memory import prefetch
 from samejob.matching.sets import Bitmap, add_all, has, no_members, set_of
 from samejob.matching.shelf import USUAL_BYTES, Places
@@ -38,6 +39,7 @@ OVERLAPS = (
 _COMMONPLACE = 1.0
 _RARE_WEIGHT = 0.75
 _UNWEIGHTED = -1
+_SIBLINGS = 8
 _SAME_AD = 0.75
 
 
@@ -47,16 +49,20 @@ def measure(
     places: Places,
     slot: int,
     other: int,
-    siblings: Slots,
+    heads: Heads,
+    nodes: Nodes,
     counts: Counts,
     vectors: NDArray[np.int8],
     out: Values,
 ) -> None:
     """Fill the start of `out` in the order of `OVERLAPS`.
 
-    `siblings` are recent postings of both advertisers. What they say for other vacancies is stock
-    text, and the rest of a posting is its "own".
+    What recent postings of both advertisers say for other vacancies is stock text, and the rest of
+    a posting is its "own".
     """
+    ours, theirs = key_of(nodes, slot, EMPLOYER), key_of(nodes, other, EMPLOYER)
+    employers = np.array([ours, 0 if theirs == ours else theirs])
+    siblings = newest(heads, nodes, employers, _SIBLINGS).ravel()
     for sibling in siblings:
         prefetch(sketches, places[sibling], USUAL_BYTES)
     a, b = sketches[places[slot]], sketches[places[other]]
@@ -105,7 +111,7 @@ def measure(
 @njit(cache=True)
 def rarest_shared_skills(
     sketches: Sketches, places: Places, slot: int, other: int, counts: Counts, most: int
-) -> Items:
+) -> list[int]:
     theirs = set_of(skills_of(sketches[places[other]]))
     skills, rarities = np.empty(most + 1, np.uint16), np.empty(most + 1)
     count = 0
@@ -117,7 +123,7 @@ def rarest_shared_skills(
                 at -= 1
             skills[at], rarities[at] = skill, own
             count = min(count + 1, most)
-    return skills[:count]
+    return list(skills[:count])
 
 
 @njit(cache=True)

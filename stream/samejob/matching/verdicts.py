@@ -58,8 +58,7 @@ def evidence_of(closest: Comparison, window: Window, scorer: Scorer) -> Evidence
     shared = rarest_shared_skills(
         shelf.sketches, shelf.places, ARRIVAL, closest.slot, window.counts, _SHARED_SKILLS
     )
-    names = window.vocabulary.names
-    skills = [names[term] for term in shared.tolist()]
+    skills = [*map(window.vocabulary.names.__getitem__, shared)]
     return Evidence(_match(closest.entry), named_scores(closest, scorer), skills, closest.conflict)
 
 

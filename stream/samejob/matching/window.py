@@ -10,6 +10,7 @@ from samejob.features.extractor import Extractor
 from samejob.features.lookups import (
     CONTENT,
     FILED_KEYS,
+    IDENTITY,
     JOB,
     VECTOR,
     Keys,
@@ -95,6 +96,8 @@ class Window:
         self.neighbours = Neighbours(journal)
         self.watermark = Watermark()
         self.shelf = Shelf()
+        # For each exact key of the staged posting, the newest slot that has it too, or 0.
+        self.twins: list[int] = []
         self.times = np.zeros(0, np.int64)
         self._expiries = np.zeros(0, np.int64)
         self._entries = [b""]  # Packed, at a third of the memory.
@@ -131,6 +134,7 @@ class Window:
         """Put a posting into the slot `ARRIVAL`, where it can be compared but not found."""
         posting, features = sighting.posting, sighting.features
         self.shelf.stage(features.sketch)
+        self.twins = self.index.stage(features.keys)
         self.times[ARRIVAL] = UNDATED if sighting.time is None else sighting.time
         return Entry(
             posting.source,
@@ -143,8 +147,9 @@ class Window:
             posting.closed,
         )
 
-    def add(self, entry: Entry, sighting: Sighting, replacing: int) -> None:
-        features = sighting.features
+    def add(self, entry: Entry, sighting: Sighting) -> None:
+        """File the staged posting, in place of its earlier version."""
+        features, twins = sighting.features, self.twins
         keys = np.frombuffer(features.keys, np.int64, FILED_KEYS).copy()
         expires = NEVER
         if entry.time is not None:
@@ -153,10 +158,10 @@ class Window:
         if not entry.job_id:
             keys[1:] = 0
         if label := keys.item(VECTOR):
-            held_by = self[twin].segment if (twin := self.index.latest(label)) else 0
+            held_by = self[twins[VECTOR]].segment if twins[VECTOR] else 0
             entry.segment = self.neighbours.add(label, features.vector, expires, held_by)
-        if replacing:
-            self.remove(replacing)
+        if twins[IDENTITY]:
+            self.remove(twins[IDENTITY])
         self._file(entry, features.sketch, keys, expires)
 
     def update(self, entry: Entry) -> None:
