@@ -1,5 +1,6 @@
 """Hands work to a forked process, and gets the next piece ready in the meantime."""
 
+import gc
 import os
 import signal
 import sys
@@ -49,6 +50,7 @@ def beside(
 
         def serve() -> None:
             ours.close()
+            gc.freeze()  # Or a collection would copy every page that came with the fork.
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             with suppress(ProcessDied):
                 while True:

@@ -1,9 +1,9 @@
-"""Working off a backlog takes 60 MB of buffers, which glibc would keep for good."""
+"""When glibc gives back the buffers of a backlog, which are about 60 MB."""
 
 import ctypes
 import platform
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -13,6 +13,14 @@ def share_between_threads() -> None:
         _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
+def keep_for_reuse() -> None:
+    """For a process that ends with its backlog, and would else get new pages for each batch."""
+    if _glibc:
+        _glibc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        _glibc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+
+
 def trim() -> None:
+    """Left alone, it keeps for good what lies between the things that last."""
     if _glibc:
         _glibc.malloc_trim(0)

@@ -24,10 +24,12 @@ def command(name: str, accept_loss: bool, delete: bool, settings: Settings, **ch
     The live window and topics stay as they are. What lies before the range warms the window up.
     After an interruption, the same command goes on to the end that it saw the first time.
     """
+    from samejob.service import heap
     from samejob.service.planning import Selection, delete_replay, open_replay
     from samejob.service.store import connect
     from samejob.service.topics import Topics
 
+    heap.keep_for_reuse()
     topics, client = Topics(settings), connect(settings)
     if delete:
         return delete_replay(name, topics, client)
