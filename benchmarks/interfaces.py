@@ -5,16 +5,12 @@ Commands are whole processes on one core. The library's figures leave out the im
 
 import html
 import os
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import msgspec
 
-from benchmarks.scan import SAMEJOB, seconds
-from samejob import Detector, Posting, Settings
-from samejob.intake.files import read_rows
+from benchmarks.running import SAMEJOB, run_on_argument, seconds
+from samejob import Detector
 
 FEW = 100
 TABLES = ("csv", "parquet", "xlsx")
@@ -56,10 +52,9 @@ def commands(records, folder):
         yield f"scan from {kind}", scan(f"table.{kind}")
 
 
-def main(source, folder):
+def main(postings, folder):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
-    rows = read_rows(source, Settings())
-    records = msgspec.to_builtins([row.posting for row in rows if isinstance(row.posting, Posting)])
+    records = msgspec.to_builtins(postings)
     Detector().scan(records[-FEW:])  # Numba loads its code.
     few, many = (
         dict([*library(part), *commands(part, folder)]) for part in (records[:FEW], records)
@@ -70,7 +65,4 @@ def main(source, folder):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+    run_on_argument(main, __doc__)

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from samejob import Detector, Posting, Settings
-from samejob.intake.files import read_rows
+from benchmarks.running import postings_in
+from samejob import Detector, Posting
 
 START, SPAN = datetime(2026, 1, 1, tzinfo=UTC), timedelta(days=50)
 SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
@@ -27,8 +27,7 @@ ONE_PLANTED_IN = 200
 
 class Splicer:
     def __init__(self, path):
-        rows = (row.posting for row in read_rows(path, Settings()))
-        self.real = [row for row in rows if isinstance(row, Posting) and len(row.description) > 999]
+        self.real = [posting for posting in postings_in(path) if len(posting.description) > 999]
 
     def posting(self, number, total):
         """The same for the same number, so that nothing need be kept to plant a copy later."""

@@ -3,43 +3,15 @@
 Each command runs three times, in turn, and its best time counts. Needs Linux and two cores.
 """
 
-import os
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
-
 import msgspec
 
 from benchmarks.peers import PEERS
-from samejob.intake.files import read_rows
-from samejob.intake.posting import Posting
-from samejob.settings import Settings
-
-ROUNDS = 3
-PEER = [sys.executable, "-m", "benchmarks.peers"]
-SAMEJOB = str(Path(sys.executable).with_name("samejob"))
+from benchmarks.running import PEER, ROUNDS, SAMEJOB, run_on_argument, seconds
 
 
-def seconds(command, cores):
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
-    start = time.perf_counter()
-    subprocess.run(
-        command,
-        check=True,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    )
-    return time.perf_counter() - start
-
-
-def main(source, folder):
+def main(postings, folder):
     # The peers read plain JSON Lines only, so everyone gets that.
     every, ten, out = folder / "all.jsonl", folder / "ten.jsonl", folder / "out.jsonl"
-    rows = read_rows(source, Settings())
-    postings = [row.posting for row in rows if isinstance(row.posting, Posting)]
     every.write_bytes(msgspec.json.Encoder().encode_lines(postings))
     ten.write_bytes(msgspec.json.Encoder().encode_lines(postings[:10]))
 
@@ -65,7 +37,4 @@ def main(source, folder):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+    run_on_argument(main, __doc__)

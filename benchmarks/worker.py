@@ -19,8 +19,7 @@ from pathlib import Path
 import msgspec
 from confluent_kafka import Producer, TopicPartition
 
-from benchmarks.scan import PEER, ROUNDS, SAMEJOB, seconds
-from samejob.intake.files import read_rows
+from benchmarks.running import PEER, ROUNDS, SAMEJOB, postings_in, seconds
 from samejob.intake.posting import Posting
 from samejob.service.kafka import client_config, new_reader
 from tests.servers import Pipeline, Servers, Worker, until
@@ -136,9 +135,7 @@ def main() -> None:
         Servers(Path(folder)) as servers,
         Pipeline(servers, partitions=6, window_days=arguments.window_days) as pipeline,
     ):
-        settings = pipeline.settings
-        rows = (row.posting for file in arguments.files for row in read_rows(file, settings))
-        postings = [*itertools.islice((p for p in rows if isinstance(p, Posting)), arguments.limit)]
+        postings = [*itertools.islice(postings_in(*arguments.files), arguments.limit)]
         for posting in postings:
             posting.seen_at = posting.seen_at or posting.posted_at
         paced = min(arguments.seconds * PACE, len(postings) // 4)
