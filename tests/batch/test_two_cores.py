@@ -29,7 +29,7 @@ def test_scan_gives_the_librarys_answers_when_another_process_decides(monkeypatc
         assert multiprocessing.active_children()
         assert sighting.posting.id == answer.id
 
-    answers = [*scan_rows(read_records(postings, Settings()), Settings(), on_answer=hear)]
+    answers = [*scan_rows(read_records(postings, Settings()), Detector(), on_answer=hear)]
 
     assert [None if isinstance(answer, Refusal) else answer for answer in answers] == [
         None if isinstance(answer, ValueError) else answer for answer in Detector().scan(postings)

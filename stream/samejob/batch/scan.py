@@ -15,7 +15,6 @@ from samejob.features.times import time_of, time_order
 from samejob.intake.posting import Posting
 from samejob.intake.records import Row
 from samejob.matching.events import Event
-from samejob.settings import Settings
 
 _CHUNK_CHARACTERS = 1 << 21
 
@@ -35,15 +34,14 @@ class _Parked(NamedTuple):
 
 def scan_rows(
     rows: Iterable[Row],
-    settings: Settings,
+    detector: Detector,
     progress: Callable[[int, int], None] | None = None,
     on_answer: Callable[[Sighting, Answer], None] | None = None,
 ) -> Iterator[Answer | Refusal]:
-    """One answer for each row.
+    """One answer for each row. The deciding may happen in a copy of `detector`.
 
     `progress` hears how many of how many are done, and `on_answer` each answer in time order.
     """
-    detector = Detector(settings)
     with Spool(_Parked) as parked, Spool(Answer | Refusal) as early:
         times: list[int | None] = []
         for row in rows:
@@ -53,7 +51,7 @@ def scan_rows(
         order = time_order(times)
 
         prepared = (_prepare(detector, parked[at]) for at in order)
-        answered = _answered(prepared, detector, worth_a_process(len(order), settings))
+        answered = _answered(prepared, detector, worth_a_process(len(order), detector.settings))
         waiting: dict[int, int] = {}
         due = 0
         for done, (at, (item, answer)) in enumerate(zip(order, answered, strict=True), 1):

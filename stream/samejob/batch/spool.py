@@ -27,10 +27,7 @@ class Spool:
         self._ends.append(self._ends[-1] + self._file.write(self._encode(value)))
         return len(self._ends) - 2
 
-    def flush(self) -> None:
-        self._file.flush()
-
     def __getitem__(self, position: int) -> Any:
         start, end = self._ends[position], self._ends[position + 1]
-        self.flush()
+        self._file.flush()
         return self._decode(os.pread(self._file.fileno(), end - start, start))

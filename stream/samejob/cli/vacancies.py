@@ -33,7 +33,7 @@ def in_files(
     rows = chain.from_iterable(remarks.on_rows(read_rows(file, settings), file) for file in files)
     postings: dict[Ref, Posting] = {}
     sequences: dict[Ref, int] = {}
-    for answer in remarks.on_answers(scan_rows(rows, settings, on_answer=collector.keep)):
+    for answer in remarks.on_answers(scan_rows(rows, collector, on_answer=collector.keep)):
         if isinstance(answer, Verdict) and answer.market == collector.jobs.name:
             ref, posting = Ref(answer.source, answer.id), answer.posting
             if not answer.stale and answer.sequence > sequences.get(ref, 0):

@@ -53,9 +53,13 @@ _HEDGED = re.compile(
     r"|[^.\n]*(?:\d ?%|\bhybrid|\bremote|on-?site|vor ort|\boffice)"
 )
 # The first letter of each word is left out, so that one search finds it in either case.
-_STEMS = [b"emote", b"ybrid", b"n-site", b"nsite"]
-_STEM_MODES = [Mode.REMOTE, Mode.HYBRID, Mode.ON_SITE, Mode.ON_SITE]
-_STEM_SEARCH = BytesAhoCorasick(_STEMS, MatchKind.LeftmostFirst)
+_STEMS = {
+    b"emote": Mode.REMOTE,
+    b"ybrid": Mode.HYBRID,
+    b"n-site": Mode.ON_SITE,
+    b"nsite": Mode.ON_SITE,
+}
+_STEM_SEARCH = BytesAhoCorasick(list(_STEMS), MatchKind.LeftmostFirst)
 _CONTEXT = 45  # bytes
 
 
@@ -98,9 +102,9 @@ def _is_office(place: str) -> bool:
 
 def _modes_in_text(text: bytes) -> set[Mode]:
     modes = set()
-    for stem, start, end in _STEM_SEARCH.find_matches_as_indexes(text):
+    for _, start, end in _STEM_SEARCH.find_matches_as_indexes(text):
         if start and _states_the_mode(text, start - 1, end):
-            modes.add(_STEM_MODES[stem])
+            modes.add(_STEMS[text[start:end]])
     return modes
 
 

@@ -31,8 +31,14 @@ class Comparison(msgspec.Struct, gc=False):
     entry: Entry
     score: Score
     conflict: str | None
-    chance: float  # The score's, or far less in a conflict.
-    matches: bool
+
+    @property
+    def chance(self) -> float:
+        return self.score.chance * (_CONFLICT_DOUBT if self.conflict else 1)
+
+    @property
+    def matches(self) -> bool:
+        return self.score.same and not self.conflict
 
 
 class Finding(msgspec.Struct, gc=False):
@@ -84,8 +90,7 @@ def weigh(
     score = scorer.score(window, ARRIVAL, arrival, candidate, entry)
     matters = score.same or score.chance > _WORTH_CHECKING
     conflict = conflict_with_job(window, arrival.offer, entry) if matters else None
-    chance = score.chance * _CONFLICT_DOUBT if conflict else score.chance
-    return Comparison(candidate.slot, entry, score, conflict, chance, score.same and not conflict)
+    return Comparison(candidate.slot, entry, score, conflict)
 
 
 def _ruled(window: Window, rulings: Rulings, arrival: Entry) -> tuple[Entry | None, set[str]]:
@@ -114,12 +119,8 @@ def _by_score(
     if not comparisons:
         return Finding(Reason.NO_MATCH, 1 - _RULE_DOUBT, None)
 
-    best, related = comparisons[0], []
-    for comparison in comparisons:
-        if comparison.score.same and comparison.conflict in _RELATED:
-            related.append(comparison.entry)
-        if (comparison.matches, comparison.chance) > (best.matches, best.chance):
-            best = comparison
+    related = [c.entry for c in comparisons if c.score.same and c.conflict in _RELATED]
+    best = max(comparisons, key=lambda c: (c.matches, c.chance))
     if best.matches:
         return Finding(Reason.SIMILAR, best.chance, best.entry, best, related)
     reason = Reason.CONFLICT if best.score.same else Reason.NO_MATCH

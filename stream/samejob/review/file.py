@@ -48,7 +48,7 @@ class FileSupply:
         self._changed: dict[str, set[Ref]] = defaultdict(set)
         self._news: SimpleQueue[Review | Rejected] = SimpleQueue()
 
-        for answer in scan_rows(rows, settings, progress, self._keep):
+        for answer in scan_rows(rows, Detector(settings), progress, self._keep):
             if isinstance(answer, Refusal):
                 self._news.put(Rejected(answer.where, answer.cause))
         self._apply_logbook()

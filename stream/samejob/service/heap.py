@@ -1,4 +1,4 @@
-"""When glibc gives back the buffers of a backlog, which are about 60 MB."""
+"""When glibc gives back the buffers of a backlog."""
 
 import ctypes
 import platform

@@ -30,9 +30,10 @@ class _Sourced(msgspec.Struct):
 
 
 def prepare_record(
-    record: Record, identity: str, detector: Detector, is_order: bool
+    record: Record, identity: str, detector: Detector, decisions: str
 ) -> Iterable[Prepared | Rejection]:
-    if is_order:
+    """`decisions` names the topic whose records are orders."""
+    if record.topic == decisions:
         return [prepare_order(record, identity, detector.settings)]
     return prepare_postings(record, identity, detector)
 

@@ -57,8 +57,8 @@ class Preparer:
 def _forward(records: list[Record], route: Route) -> list[Rejection]:
     sender, rejections = _sender(), []
     for record in records:
-        is_order, identity = record.topic == route.decisions, route.identities[record.topic]
-        for answer in prepare_record(record, identity, _detector, is_order):
+        identity = route.identities[record.topic]
+        for answer in prepare_record(record, identity, _detector, route.decisions):
             if isinstance(answer, Rejection):
                 sender.send(route.rejected, None, msgspec.json.encode(answer))
                 rejections.append(replace(answer, original=None))

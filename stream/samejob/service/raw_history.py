@@ -58,10 +58,8 @@ class RawHistory:
     def _prepare(self, records: list[Record]) -> _Made:
         made: _Made = []
         for record in records:
-            is_order = record.topic == self._topics.decisions
-            answers = prepare_record(
-                record, self._identities[record.topic], self._detector, is_order
-            )
+            identity = self._identities[record.topic]
+            answers = prepare_record(record, identity, self._detector, self._topics.decisions)
             made.append([answer if isinstance(answer, Prepared) else None for answer in answers])
         return made
 

@@ -36,6 +36,7 @@ def command(files: tuple[Path, ...], output: Path, unique: bool, settings: Setti
     from samejob.batch.scan import Refusal, scan_rows
     from samejob.batch.spool import Spool
     from samejob.cli.remarks import Remarks
+    from samejob.detector import Detector
     from samejob.intake.files import Row, read_rows
     from samejob.output.files import open_output, table_writer
     from samejob.output.table import Table
@@ -58,7 +59,7 @@ def command(files: tuple[Path, ...], output: Path, unique: bool, settings: Setti
                 progress = stack.enter_context(progress_bar())
 
         def results(rows: Iterator[Row]) -> Iterator[Result]:
-            numbered = enumerate(remarks.on_answers(scan_rows(rows, settings, progress)))
+            numbered = enumerate(remarks.on_answers(scan_rows(rows, Detector(settings), progress)))
             return best_of_each_job(numbered) if unique else numbered
 
         if write_table:
